@@ -1,0 +1,1 @@
+"""Supple: any motion on any character, feet planted."""

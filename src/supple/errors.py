@@ -1,0 +1,54 @@
+"""The errors and warnings that Supple raises."""
+
+import difflib
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+_NAMES_LISTED = 40
+
+
+class SuppleError(Exception):
+    """The base of every error that Supple raises on purpose."""
+
+
+class InvalidValueError(SuppleError, ValueError):
+    """An argument has the wrong shape, range or kind."""
+
+
+class UnknownNameError(SuppleError, LookupError):
+    """A joint, clip or other thing was asked for by a name or an index that it does not have."""
+
+
+class FileError(SuppleError):
+    """A file cannot be read or written. The message begins with its path."""
+
+
+class NotHumanoidError(SuppleError):
+    """A skeleton was needed as a humanoid and is none."""
+
+
+class SuppleWarning(UserWarning):
+    """Something was dropped, repaired or approximated, and the work went on."""
+
+
+def warn(message: str) -> None:
+    """Issue a `SuppleWarning`."""
+    warnings.warn(message, SuppleWarning, stacklevel=3)
+
+
+def file_error(path: str | Path, problem: str) -> FileError:
+    """The error for a `problem` with the file at `path`."""
+    return FileError(f"{path}: {problem}")
+
+
+def unknown_name(kind: str, name: object, valid: Iterable[str]) -> UnknownNameError:
+    """The error for a `name` that is not among the `valid` ones; it lists them, the nearest first."""
+    names = list(valid)
+    if not names:
+        return UnknownNameError(f"no {kind} named {name!r}: there are none")
+    by_case = {other.casefold(): other for other in names}
+    nearest = difflib.get_close_matches(str(name).casefold(), by_case, n=1)
+    hint = f" (did you mean {by_case[nearest[0]]!r}?)" if nearest else ""
+    rest = f" and {len(names) - _NAMES_LISTED} more" if len(names) > _NAMES_LISTED else ""
+    return UnknownNameError(f"no {kind} named {name!r}{hint}; choose from {', '.join(names[:_NAMES_LISTED])}{rest}")

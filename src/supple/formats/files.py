@@ -1,0 +1,113 @@
+"""Getting bytes off and onto the disk, and the limits that every reader keeps."""
+
+import codecs
+import contextlib
+import os
+import secrets
+import stat
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from supple.errors import file_error
+
+MAX_FILE_BYTES = 2 * 1024**3
+MAX_DECODED_BYTES = 4 * 1024**3  # all the arrays that one file may ask for
+MAX_JOINTS = 65_535
+MAX_DEPTH = 1_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """What a caller may tell a reader.
+
+    Attributes:
+        allow_outside: let a file refer to files outside its own folder.
+    """
+
+    allow_outside: bool = False
+
+
+def read_bytes(path: Path) -> bytes:
+    """The contents of an ordinary file that is neither empty nor over the limit."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise file_error(path, "this is a folder" if stat.S_ISDIR(status.st_mode) else "this is no ordinary file")
+        check_limit(path, "bytes", status.st_size, MAX_FILE_BYTES)
+        data = path.read_bytes()
+    except FileNotFoundError:
+        raise file_error(path, "no such file") from None
+    except (OSError, ValueError) as error:
+        raise file_error(path, f"cannot be read: {_reason(error)}") from None
+    if not data:
+        raise file_error(path, "the file is empty")
+    return data
+
+
+def without_mark(data: bytes) -> bytes:
+    """A text file's bytes without a byte-order mark, and in UTF-8 if the mark said UTF-16."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace").encode()
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def decode_text(data: bytes) -> str:
+    """Text from UTF-8, or from the Windows code page where it is not that."""
+    data = without_mark(data)
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def check_limit(path: Path, what: str, count: int, limit: int) -> None:
+    """Refuse a file that has too many of `what`. Call it before allocating for them."""
+    if count > limit:
+        raise file_error(path, f"{count:,} {what} is over the limit of {limit:,}")
+
+
+def write_atomically(files: Mapping[Path, bytes]) -> None:
+    """Write all of `files`; none takes its place until all are whole on the disk, and the first does so last."""
+    with contextlib.ExitStack() as stack:
+        for path, data in files.items():
+            stream = stack.enter_context(replacing(path))
+            stream.write(data)
+            stream.flush()
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `path` if the block ends well, and vanishes if it does not."""
+    check_writable(path)
+    target = path.resolve()  # write through a link, not over it
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    try:
+        with draft.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        draft.replace(target)
+    except OSError as error:
+        raise file_error(path, f"cannot be written: {_reason(error)}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a place where no file can go, so that a caller can learn of it before a long job."""
+    try:
+        if path.exists() and not path.is_file():
+            raise file_error(path, "cannot be written: it is a folder or a device")
+        if not path.parent.is_dir():
+            raise file_error(path, f"cannot be written: there is no folder {path.parent}")
+    except OSError as error:
+        raise file_error(path, f"cannot be written: {_reason(error)}") from None
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

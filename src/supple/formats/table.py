@@ -1,0 +1,49 @@
+"""Which module reads and writes which suffix.
+
+A format's module is imported when it is first needed, and has one or both of:
+
+    read(path: Path, options: ReadOptions) -> Character
+    encode(character: Character, path: Path) -> dict[Path, bytes]    # `path` and any files that go beside it
+
+A reader leaves the file's unit and up axis as they are, and says what it knows of them in the character's `origin`.
+"""
+
+import importlib
+from pathlib import Path
+
+from supple.errors import FileError, SuppleError, file_error
+from supple.formats.files import ReadOptions, write_atomically
+from supple.model import Character
+
+READERS = {".glb": "gltf", ".gltf": "gltf", ".vrm": "gltf", ".bvh": "bvh", ".amc": "acclaim", ".asf": "acclaim"}
+WRITERS = {".glb": "gltf", ".gltf": "gltf", ".bvh": "bvh"}
+
+
+def read(path: Path, options: ReadOptions | None = None) -> Character:
+    """The character in the file at `path`, in the file's own unit and axes."""
+    module = importlib.import_module(f"supple.formats.{_choose(READERS, path, 'read')}")
+    try:
+        character: Character = module.read(path, options or ReadOptions())
+    except FileError:
+        raise
+    except SuppleError as error:  # the model refused what the file describes
+        raise file_error(path, str(error)) from None
+    return character
+
+
+def write(character: Character, path: Path) -> None:
+    """Write `character` as the suffix of `path` says. If that fails, older files are untouched."""
+    module = importlib.import_module(f"supple.formats.{writer_for(path)}")
+    write_atomically(module.encode(character, path))
+
+
+def writer_for(path: Path) -> str:
+    """The name of the format that `path` would be written in."""
+    return _choose(WRITERS, path, "write")
+
+
+def _choose(modules: dict[str, str], path: Path, verb: str) -> str:
+    if (suffix := path.suffix.lower()) not in modules:
+        kind = f"{suffix} files" if suffix else "a file with no suffix"
+        raise file_error(path, f"cannot {verb} {kind}; use one of {', '.join(modules)}")
+    return modules[suffix]

@@ -1,0 +1,24 @@
+"""Skeletons, poses, clips, meshes and characters: frozen data, and the functions that sample and deform it."""
+
+from supple.model.character import Character, Origin
+from supple.model.clip import Clip, Clips
+from supple.model.deform import DeformedMesh
+from supple.model.mesh import Material, Mesh, Morphs, Skin
+from supple.model.pose import Pose
+from supple.model.skeleton import Skeleton
+from supple.model.track import Track
+
+__all__ = [
+    "Character",
+    "Clip",
+    "Clips",
+    "DeformedMesh",
+    "Material",
+    "Mesh",
+    "Morphs",
+    "Origin",
+    "Pose",
+    "Skeleton",
+    "Skin",
+    "Track",
+]

@@ -1,0 +1,66 @@
+"""Morph targets and linear blend skinning."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from supple.maths import vector
+from supple.maths.arrays import Floats, frozen
+from supple.model.mesh import Mesh
+from supple.model.pose import rows
+
+
+@dataclass(frozen=True, eq=False)
+class DeformedMesh:
+    """A mesh in a batch of poses.
+
+    Attributes:
+        mesh: the mesh itself, with the triangles and the material.
+        positions: (..., vertex, 3) in model space.
+        normals: (..., vertex, 3) in model space, of unit length.
+    """
+
+    mesh: Mesh
+    positions: Floats
+    normals: Floats
+
+
+def deform(mesh: Mesh, matrices: Floats, weights: Floats) -> DeformedMesh:
+    """`mesh` under its skeleton's model `matrices` (..., joint, 4, 4) and morph `weights` (..., morph)."""
+    from supple.model import skinning_kernels
+
+    shape, skin = matrices.shape[:-3], mesh.binding
+    palette = (matrices[..., skin.joints, :, :] @ skin.bind_matrices).reshape(math.prod(shape), len(skin.joints), 4, 4)
+    points, normals = mesh.positions[None], mesh.vertex_normals[None]
+    if mesh.morphs and (amounts := frozen(rows(weights, 1)[:, mesh.morphs.indices], np.float32)).any():
+        points = _morphed(mesh.positions, mesh.morphs.positions, amounts)
+        if mesh.morphs.normals is not None:
+            normals = _morphed(mesh.vertex_normals, mesh.morphs.normals, amounts)
+    out_points, out_normals = np.empty((2, len(palette), len(mesh.positions), 3), np.float32)
+    skinning_kernels.skin(_columns(palette), skin.slots, skin.weights, points, normals, out_points, out_normals)
+    per_pose = mesh.positions.shape
+    return DeformedMesh(mesh, out_points.reshape(*shape, *per_pose), out_normals.reshape(*shape, *per_pose))
+
+
+def _morphed(base: Floats, targets: Floats, amounts: Floats) -> Floats:
+    from supple.model import skinning_kernels
+
+    out = np.empty((len(amounts), base.size), np.float32)
+    skinning_kernels.morph(base.ravel(), targets.reshape(len(targets), -1), amounts, out)
+    return frozen(out.reshape(len(amounts), *base.shape), np.float32)
+
+
+def _columns(palette: Floats) -> Floats:
+    """(pose, slot, 4, 8): each column of the matrices for points, beside that of the matrices for normals."""
+    columns = np.zeros((*palette.shape[:2], 4, 8), np.float32)
+    columns[..., :4] = palette.swapaxes(-1, -2)
+    axes = columns[..., :3, :3].astype(np.float64)
+    # The cofactors keep normals at right angles to the surface under uneven scale. Divided by the cube
+    # root of the volume, they are the matrix itself under even scale, so they blend as the points do.
+    cofactors = vector.cross(np.roll(axes, -1, axis=-2), np.roll(axes, -2, axis=-2))
+    size = np.cbrt(vector.dot(axes[..., 0, :], cofactors[..., 0, :]))
+    columns[..., :3, 4:7] = cofactors / np.where(size == 0, 1, size)[..., None, None]
+    return frozen(columns, np.float32)

@@ -1,0 +1,202 @@
+"""Local joint transforms and morph weights, for any number of frames or characters at once."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from supple.errors import InvalidValueError
+from supple.maths import quaternion
+from supple.maths.arrays import LANES, Floats, check_rotations, finite, frozen
+from supple.model.fields import set_fields, trusted
+
+if TYPE_CHECKING:
+    from supple.model.skeleton import Skeleton
+
+# Each array of a pose, and how many of its last axes belong to one pose.
+_OWN_AXES = {"translations": 2, "rotations": 2, "scales": 2, "weights": 1}
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Pose:
+    """A batch of poses of one skeleton. It has any leading `shape`, and is indexed like an array of that shape.
+
+    Whatever is left out of the constructor is at rest, and the rest is broadcast. All arrays are read-only float32.
+
+    Attributes:
+        translations: (..., joint, 3) from the parent, in metres.
+        rotations: (..., joint, 4) relative to the parent.
+        scales: (..., joint, 3).
+        weights: (..., morph), in the order of `skeleton.morph_names`.
+    """
+
+    skeleton: Skeleton
+    translations: Floats
+    rotations: Floats
+    scales: Floats
+    weights: Floats
+
+    def __init__(
+        self,
+        skeleton: Skeleton,
+        translations: ArrayLike | None = None,
+        rotations: ArrayLike | None = None,
+        scales: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
+    ) -> None:
+        arrays, leading = {}, {}
+        for (name, axes), given in zip(_OWN_AXES.items(), (translations, rotations, scales, weights), strict=True):
+            rest = getattr(skeleton.rest, name)
+            array = arrays[name] = rest if given is None else finite(name, given)
+            if array.shape[-axes:] != rest.shape:
+                own = ", ".join(map(str, rest.shape))
+                raise InvalidValueError(f"{name} must have shape (..., {own}) for this skeleton, not {array.shape}")
+            leading[name] = array.shape[:-axes]
+        check_rotations("rotations", arrays["rotations"])
+        try:
+            shape = np.broadcast_shapes(*leading.values())
+        except ValueError:
+            raise InvalidValueError(f"the arrays of a pose must have leading shapes that agree: {leading}") from None
+        set_fields(self, **vars(assemble(skeleton, shape, **arrays)))
+
+    @staticmethod
+    def stack(poses: Sequence[Pose]) -> Pose:
+        """Poses of one skeleton and one shape, along a new first axis."""
+        if not len(poses) or not all(isinstance(pose, Pose) for pose in poses):
+            raise InvalidValueError("expected one Pose or more")
+        skeleton = poses[0].skeleton
+        for pose in poses:
+            require_fit(pose.skeleton, skeleton, "a pose")
+            if pose.shape != poses[0].shape:
+                raise InvalidValueError(f"poses of shapes {poses[0].shape} and {pose.shape} cannot be stacked")
+        arrays = {name: np.stack([getattr(pose, name) for pose in poses]) for name in _OWN_AXES}
+        return assemble(skeleton, (len(poses), *poses[0].shape), **arrays)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The leading shape: () for one pose, (frame,) for a sampled clip."""
+        return self.rotations.shape[:-2]
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise TypeError("a single pose has no length")
+        return self.shape[0]
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __iter__(self) -> Iterator[Pose]:
+        return (self[i] for i in range(len(self)))
+
+    def __getitem__(self, key: Any) -> Pose:
+        key = key if isinstance(key, tuple) else (key,)
+        arrays = {name: getattr(self, name)[(*key, *[slice(None)] * axes)] for name, axes in _OWN_AXES.items()}
+        return assemble(self.skeleton, arrays["rotations"].shape[:-2], **arrays)
+
+    def __repr__(self) -> str:
+        return f"<Pose: shape {self.shape}, {len(self.skeleton)} joints>"
+
+    def matrices(self) -> Floats:
+        """(..., joint, 4, 4): each joint's transform to model space, for column vectors."""
+        from supple.model import kinematics_kernels
+
+        return self._solved(kinematics_kernels.matrices, (4, 4))
+
+    def positions(self) -> Floats:
+        """(..., joint, 3): where the joints are in model space, in metres."""
+        from supple.model import kinematics_kernels
+
+        return self._solved(kinematics_kernels.positions, (3,))
+
+    def orientations(self) -> Floats:
+        """(..., joint, 4): each joint's rotation in model space, scales aside."""
+        from supple.model import kinematics_kernels
+
+        out = np.empty((math.prod(self.shape), len(self.skeleton), 4), np.float32)
+        kinematics_kernels.orientations(self.skeleton.parents, rows(self.rotations, 2), out)
+        return out.reshape(*self.shape, *out.shape[1:])
+
+    def with_joint(
+        self,
+        joint: str | int,
+        *,
+        translation: ArrayLike | None = None,
+        rotation: ArrayLike | None = None,
+        scale: ArrayLike | None = None,
+    ) -> Pose:
+        """The pose with parts of one joint's local transform replaced. The values may be batches."""
+        index = self.skeleton.index(joint)
+        return Pose(
+            self.skeleton,
+            _with_row(self.translations, index, translation, "translation"),
+            _with_row(self.rotations, index, rotation, "rotation"),
+            _with_row(self.scales, index, scale, "scale"),
+            self.weights,
+        )
+
+    def with_morph(self, morph: str | int, weight: ArrayLike) -> Pose:
+        """The pose with one morph target at this `weight`, which may be a batch."""
+        column = finite("weight", weight)[..., None]
+        weights = _with_row(self.weights[..., None], self.skeleton.morph_index(morph), column, "weight")[..., 0]
+        return Pose(self.skeleton, self.translations, self.rotations, self.scales, weights)
+
+    def turned(self, joint: str | int, axis: ArrayLike, angle: ArrayLike) -> Pose:
+        """The pose with a joint, and all below it, turned by `angle` (...) about a model-space `axis` (..., 3)."""
+        index = self.skeleton.index(joint)
+        axis = finite("axis", axis)
+        if axis.shape[-1:] != (3,):
+            raise InvalidValueError(f"axis must have shape (..., 3), not {axis.shape}")
+        local_axis = quaternion.rotate(quaternion.inverse(self.orientations()[..., index, :]), axis)
+        turn = quaternion.from_axis_angle(local_axis, finite("angle", angle))
+        return self.with_joint(index, rotation=quaternion.multiply(self.rotations[..., index, :], turn))
+
+    def _solved(self, kernel: Callable[..., None], per_joint: tuple[int, ...]) -> Floats:
+        joints = len(self.skeleton)
+        out = np.empty((math.prod(self.shape), joints, *per_joint), np.float32)
+        local = rows(self.translations, 2), rows(self.rotations, 2), rows(self.scales, 2)
+        kernel(self.skeleton.parents, *local, np.empty((joints, 12, LANES), np.float32), out)
+        return out.reshape(*self.shape, joints, *per_joint)
+
+
+def assemble(skeleton: Skeleton, shape: tuple[int, ...], **arrays: Floats) -> Pose:
+    """A pose of this leading `shape` from arrays known to be valid, which are not copied. Others are at rest."""
+    fields = {}
+    for name in _OWN_AXES:
+        rest = getattr(skeleton.rest, name)
+        fields[name] = np.broadcast_to(np.asarray(arrays.get(name, rest), np.float32), (*shape, *rest.shape))
+    return trusted(Pose, skeleton=skeleton, **fields)
+
+
+def rows(array: Floats, own_axes: int) -> Floats:
+    """A pose's array as kernels take it: one leading axis, which has a single row if all poses share that."""
+    leading, own = array.shape[:-own_axes], array.shape[-own_axes:]
+    if array.size and not any(array.strides[: len(leading)]):
+        return frozen(array[(0,) * len(leading)][None], np.float32)
+    return frozen(array.reshape(math.prod(leading), *own), np.float32)
+
+
+def require_fit(skeleton: Skeleton, wanted: Skeleton, what: str) -> None:
+    """Refuse `what`, which was made for `skeleton`, unless it fits `wanted`."""
+    if not skeleton.matches(wanted):
+        raise InvalidValueError(
+            f"{what} was made for another skeleton (the joints or the rest pose differ); use supple.retarget"
+        )
+
+
+def _with_row(array: Floats, index: int, value: ArrayLike | None, what: str) -> Floats:
+    if value is None:
+        return array
+    value = finite(what, value)
+    try:
+        shape = np.broadcast_shapes(array.shape[:-2], value.shape[:-1])
+        out = np.broadcast_to(array, (*shape, *array.shape[-2:])).copy()
+        out[..., index, :] = value
+    except ValueError:
+        wanted = (*array.shape[:-2], array.shape[-1])
+        raise InvalidValueError(f"a {what} of shape {value.shape} does not broadcast with {wanted}") from None
+    return out
