@@ -1,1 +1,3 @@
-"""Placeholder."""
+"""Inverse kinematics."""
+
+__all__: list[str] = []
