@@ -95,9 +95,10 @@ def guess_up(figure: Figure) -> str:
 
 def _floor_evidence(figure: Figure) -> Floats:
     """(axis,) Along the up axis, the lowest joint keeps its height however far the take goes, most often near zero."""
-    heights = _DIRECTIONS @ figure.frames.swapaxes(1, 2)
-    lowest = heights.min(2) / max(figure.size, 1e-20)
-    on_floor = ((lowest > -0.04) & (lowest < 0.1)).mean(0)
+    heights = _DIRECTIONS @ figure.frames.swapaxes(1, 2) / max(figure.size, 1e-20)
+    lowest, trunk = heights.min(2), heights[..., 0]
+    # A flat figure with its trunk at the origin only seems to lie on a floor.
+    on_floor = ((lowest > -0.04) & (lowest < 0.1) & (trunk > 0.03)).mean(0)
     wander = np.abs(lowest - _median(lowest)).mean(0)
     evidence: Floats = 0.8 * on_floor - 0.6 * np.minimum(wander / 0.3, 1)
     return evidence

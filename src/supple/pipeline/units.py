@@ -12,14 +12,10 @@ from supple.model import Character, Clips, Skeleton, Track
 from supple.model.fields import trusted
 from supple.pipeline.guesses import UNITS, Figure, guess_unit, guess_up
 
-_SPELLED_OUT = {
-    **{
-        f"{prefix}{metre}{plural}": short
-        for prefix, short in (("", "m"), ("deci", "dm"), ("centi", "cm"), ("milli", "mm"))
-        for metre in ("metre", "meter")
-        for plural in ("", "s")
-    },
-    **{"inch": "in", "inches": "in", "foot": "ft", "feet": "ft"},
+_SPELLED_OUT = {"inch": "in", "inches": "in", "foot": "ft", "feet": "ft"} | {
+    prefix + metre: short
+    for prefix, short in (("", "m"), ("deci", "dm"), ("centi", "cm"), ("milli", "mm"))
+    for metre in ("metre", "metres", "meter", "meters")
 }
 _SMALLEST_UNIT, _LARGEST_UNIT = 1e-9, 1e6
 

@@ -1,5 +1,6 @@
 """Biovision Hierarchy files."""
 
 from supple.formats.bvh.reader import read
+from supple.formats.bvh.writer import encode
 
-__all__ = ["read"]
+__all__ = ["encode", "read"]
