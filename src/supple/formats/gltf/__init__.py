@@ -1,5 +1,6 @@
 """glTF 2.0, GLB and VRM."""
 
 from supple.formats.gltf.reader import read
+from supple.formats.gltf.writer import encode
 
-__all__ = ["read"]
+__all__ = ["encode", "read"]

@@ -108,7 +108,7 @@ class Accessors:
             raise InvalidValueError(f"accessors[{index}] has elements of {size} bytes, but a stride of only {stride}")
         if (end := start + max(stride * (shape[0] - 1) + size, 0)) > len(view):
             raise InvalidValueError(
-                f"accessors[{index}] ends at byte {end:,} of a buffer view that has {len(view):,}; export the file again"
+                f"accessors[{index}] ends at byte {end:,} of a buffer view of {len(view):,}; export the file again"
             )
         if stride == size:
             return np.ndarray(shape, dtype, view, start)

@@ -50,6 +50,7 @@ class MeshData:
     """For a `Mesh`.
 
     Attributes:
+        name: what the `Mesh` was called when it was read.
         index: of the file's mesh.
         mesh: that mesh, less its primitives.
         primitive: the one that became this `Mesh`.
@@ -58,6 +59,7 @@ class MeshData:
     """
 
     token: str
+    name: str
     index: int
     mesh: Json
     primitive: Json

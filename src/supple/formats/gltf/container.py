@@ -2,7 +2,7 @@
 
 import json
 import struct
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from supple.errors import InvalidValueError
 from supple.formats.files import decode_text

@@ -57,9 +57,7 @@ class ClipReader:
                 others.append((self._keep(channel, place), self._carried_sampler(sampler, place)))
                 continue
             if target in found:
-                warn(
-                    f"{self._path}: clip {name!r} has two channels for the {target[1]} of nodes[{target[0]}]; kept the last"
-                )
+                warn(f"{self._path}: clip {name!r} keys the {target[1]} of nodes[{target[0]}] twice; kept the last")
             found[target] = self._tracks(*target, sampler)
             if len(channel) > 2 or "extras" in sampler or "extensions" in sampler:
                 rest = without(channel, "sampler", "target"), without(sampler, "input", "output", "interpolation")

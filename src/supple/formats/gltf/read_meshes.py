@@ -76,15 +76,15 @@ class MeshReader:
             return None
         joint, skeleton = self._rig.joints[node], self._rig.skeleton
         skin = spec.get("skin") if "JOINTS_0" in primitive["attributes"] else None
-        names = skeleton.morph_names[morphs.start : morphs.stop]
+        name, names = mesh.get("name") or skeleton.names[joint], skeleton.morph_names[morphs.start : morphs.stop]
         return _changed(
             shape,
-            name=mesh.get("name") or skeleton.names[joint],
+            name=name,
             joint=joint,
             skin=None if skin is None else self._skin(key, primitive["attributes"], skin, place),
             morphs=shape.morphs
             and _changed(shape.morphs, indices=frozen(shape.morphs.indices + morphs.start, np.int32)),
-            carried={KEY: MeshData(self._token, key[0], without(mesh, "primitives"), primitive, skin, names)},
+            carried={KEY: MeshData(self._token, name, key[0], without(mesh, "primitives"), primitive, skin, names)},
         )
 
     def _shape(self, primitive: Json, place: str) -> Mesh | None:

@@ -59,7 +59,7 @@ _TEXT = Leaf("a string", (str,))
 _FLAG = Leaf("true or false", (bool,))
 _ACCESSOR, _NODE = _index("accessors"), _index("nodes")
 _EXTENDED = {"extensions": {}}
-_NAMED = {"name": Leaf("a string", (str, type(None))), **_EXTENDED}
+_NAMED = {"name": _TEXT, **_EXTENDED}
 _IN_VIEW = {"bufferView!": _index("bufferViews"), "byteOffset": _whole(0)}
 _UV_SET = {"texCoord": _whole(0, 255)}
 _TEXTURE = {"index!": _index("textures"), **_UV_SET, "extensions": {"KHR_texture_transform": _UV_SET}}
@@ -227,6 +227,8 @@ def _mend_object(value: Json, rule: dict[str, Any], document: Json, place: Place
     if place[-2:-1] == ("targets",):  # early VRM exporters wrote -1 for what a morph target lacks, and gave it extras
         for key in [key for key, index in value.items() if index == -1 or key == "extras"]:
             del value[key]
+    if "name" in rule and value.get("name", "") is None:
+        del value["name"]
     for marked, inner in rule.items():
         for key in list(value) if marked == "*" else [marked.removesuffix("!")]:
             if key not in value and marked.endswith("!"):
