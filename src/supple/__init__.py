@@ -1,1 +1,55 @@
 """Supple: any motion on any character, feet planted."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from supple.errors import (
+    FileError,
+    InvalidValueError,
+    NotHumanoidError,
+    SuppleError,
+    SuppleWarning,
+    UnknownNameError,
+)
+
+if TYPE_CHECKING:
+    from supple.model import Character, Clip, Material, Mesh, Pose, Skeleton
+    from supple.motion import retarget
+    from supple.pipeline import animate, load, save
+
+__all__ = [
+    "Character",
+    "Clip",
+    "FileError",
+    "InvalidValueError",
+    "Material",
+    "Mesh",
+    "NotHumanoidError",
+    "Pose",
+    "Skeleton",
+    "SuppleError",
+    "SuppleWarning",
+    "UnknownNameError",
+    "animate",
+    "load",
+    "retarget",
+    "save",
+]
+
+# Each is imported when it is first used, so that `supple --help` need not wait for NumPy.
+_PACKAGES = ("maths", "model", "rig", "motion", "pipeline")
+
+
+def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return importlib.import_module(f"supple.{name}")
+    if name in __all__:
+        for package in map(__getattr__, _PACKAGES):
+            if name in package.__all__:
+                globals()[name] = getattr(package, name)
+                return globals()[name]
+    raise AttributeError(f"module 'supple' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*__all__, *_PACKAGES})

@@ -12,15 +12,20 @@ def smoothstep(x: Floats, start: float = 0.0, end: float = 1.0) -> Floats:
     return eased
 
 
-def smooth(values: Floats, sigma: float) -> Floats:
-    """A Gaussian blur of `sigma` samples. The ends keep their values and straight lines stay straight."""
+def smooth(values: Floats, sigma: float, *, level: bool = False) -> Floats:
+    """A Gaussian blur of `sigma` samples.
+
+    The ends keep their values, so that straight lines stay straight; or they are blurred too and come out `level`.
+    """
     radius = min(int(3 * sigma + 0.5), len(values) - 1)
     if radius < 1:
         return values
     weights = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2)
     columns = values.reshape(len(values), -1).T
     before, after = columns[:, radius:0:-1], columns[:, -2 : -radius - 2 : -1]
-    padded = np.concatenate([2 * columns[:, :1] - before, columns, 2 * columns[:, -1:] - after], axis=1)
+    if not level:
+        before, after = 2 * columns[:, :1] - before, 2 * columns[:, -1:] - after
+    padded = np.concatenate([before, columns, after], axis=1)
     blurred = np.convolve(padded.ravel(), weights / weights.sum(), "same").reshape(padded.shape)
     return blurred[:, radius:-radius].T.reshape(values.shape)
 
@@ -40,6 +45,40 @@ def running_max(values: Floats, radius: int) -> Floats:
 def runs(flags: Bools) -> Ints:
     """(run, 2): the start and the end, exclusive, of each stretch of true values in `flags` (n,)."""
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def cover(values: Floats, sigma: float) -> Floats:
+    """A smooth curve that lies nowhere below `values`, and leaves them alone some 5 `sigma` samples from a peak."""
+    covering: Floats = np.maximum(smooth(running_max(values, round(2 * sigma)), sigma, level=True), values)
+    return covering
+
+
+def bridge(values: Floats, known: Bools, fade: float, settle: float) -> Floats:
+    """`values` (n, k) where they are `known` (n,), and curves that join them with no jump in value or slope.
+
+    Into a long gap, a value fades to zero over `fade` samples and a slope dies away over `settle`.
+    """
+    count, steps = len(values), np.arange(len(values))
+    out = np.where(known[:, None], values, 0.0)
+    before = np.maximum.accumulate(np.where(known, steps, -count - 1))
+    after = np.minimum.accumulate(np.where(known, steps, 2 * count)[::-1])[::-1]
+    width = np.where((before < 0) | (after >= count), np.inf, after - before)
+    for edge, inward in ((before, -1), (after, 1)):
+        gap = np.flatnonzero(~known & (edge >= 0) & (edge < count))
+        edge, distance = edge[gap], np.abs(gap - edge[gap])
+        inner = np.clip(edge + inward, 0, count - 1)
+        slope = (values[edge] - values[inner]) * known[inner, None]
+        keep = smoothstep(distance / np.minimum(width[gap], fade), 1, 0)
+        coast = distance * np.maximum(1 - distance / np.minimum(width[gap], settle), 0) ** 2
+        out[gap] += values[edge] * keep[:, None] + slope * coast[:, None]
+    return out
+
+
+def soft_limit(x: Floats, knee: Floats | float, limit: Floats | float) -> Floats:
+    """`x` up to `knee`; beyond that it eases toward `limit` and never passes it."""
+    room = np.maximum(np.subtract(limit, knee), 1e-12)
+    limited: Floats = np.minimum(x, knee) + room * np.tanh(np.maximum(x - knee, 0) / room)
+    return limited
 
 
 def smooth_slopes(times: Floats, values: Floats) -> Floats:

@@ -28,18 +28,25 @@ IDENTITY = frozen((0, 0, 0, 1), np.float64)
 
 def multiply(a: ArrayLike, b: ArrayLike) -> Floats:
     """The rotation `b` followed by `a`."""
-    (ax, ay, az, aw), (bx, by, bz, bw) = _parts(a), _parts(b)
-    return vector.stack(
-        aw * bx + ax * bw + ay * bz - az * by,
-        aw * by - ax * bz + ay * bw + az * bx,
-        aw * bz + ax * by - ay * bx + az * bw,
-        aw * bw - ax * bx - ay * by - az * bz,
-    )
+    # As two complex numbers, x + yi and z + wi, the product takes a third of the passes over memory.
+    (a_xy, a_zw), (b_xy, b_zw) = _complex_parts(a), _complex_parts(b)
+    xy, zw = 1j * (a_zw.conj() * b_xy - a_xy * b_zw), -1j * (a_zw * b_zw + a_xy.conj() * b_xy)
+    return vector.stack(xy, zw).view(xy.real.dtype)
 
 
 def inverse(q: ArrayLike) -> Floats:
     """The rotation that undoes `q`."""
     return floats(q) * np.array((-1, -1, -1, 1), np.float32)
+
+
+def relative(frame: ArrayLike, q: ArrayLike) -> Floats:
+    """`q` as seen from `frame`: the rotation that `frame` must be multiplied by to give `q`."""
+    return multiply(inverse(frame), q)
+
+
+def change(before: ArrayLike, after: ArrayLike) -> Floats:
+    """The turn that, following `before`, gives `after`."""
+    return multiply(after, inverse(before))
 
 
 def rotate(q: ArrayLike, v: ArrayLike) -> Floats:
@@ -89,7 +96,7 @@ def between(a: ArrayLike, b: ArrayLike) -> Floats:
 
 def slerp(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Floats:
     """The rotation a `share` (...) of the short way from `a` to `b`, at an even rate."""
-    return multiply(a, power(multiply(inverse(a), b), share))
+    return multiply(a, power(relative(a, b), share))
 
 
 def power(q: Floats, share: ArrayLike) -> Floats:
@@ -185,3 +192,13 @@ def _axes(order: str) -> list[int]:
 def _parts(values: ArrayLike) -> list[Floats]:
     array = floats(values)
     return [array[..., i] for i in range(array.shape[-1])]
+
+
+def _complex_parts(q: ArrayLike) -> tuple[Floats, Floats]:
+    array = floats(q)
+    if array.shape[-1:] != (4,):
+        raise InvalidValueError(f"quaternions must have shape (..., 4), not {array.shape}")
+    if array.strides[-1] != array.itemsize:
+        array = np.ascontiguousarray(array)
+    pairs = array.view(np.result_type(array, np.complex64))
+    return pairs[..., 0], pairs[..., 1]

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from supple.maths import vector
-from supple.maths.arrays import Floats, frozen
-from supple.model.mesh import Mesh
-from supple.model.pose import rows
+from supple.maths.arrays import Floats, Ints, frozen
+from supple.model.mesh import Mesh, Skin
+from supple.model.pose import Pose, rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,27 @@ def deform(mesh: Mesh, matrices: Floats, weights: Floats) -> DeformedMesh:
     skinning_kernels.skin(_columns(palette), skin.slots, skin.weights, points, normals, out_points, out_normals)
     per_pose = mesh.positions.shape
     return DeformedMesh(mesh, out_points.reshape(*shape, *per_pose), out_normals.reshape(*shape, *per_pose))
+
+
+def followers(meshes: Iterable[Mesh], joints: Sequence[int], pose: Pose) -> list[DeformedMesh]:
+    """The vertices whose heaviest joint is among `joints`, as meshes with no triangles, in the single `pose`."""
+    parts = []
+    for mesh in meshes:
+        skin = mesh.binding
+        wanted = np.isin(skin.joints, joints)
+        if wanted.any() and len(chosen := np.flatnonzero(wanted[skin._heaviest_slots])):
+            parts.append(deform(picked(mesh, chosen), pose.matrices(), pose.weights))
+    return parts
+
+
+def picked(mesh: Mesh, vertices: Ints) -> Mesh:
+    """These vertices alone, with their skin, less the slots that they do not use."""
+    skin = mesh.binding
+    slots, weights = skin.slots[vertices], skin.weights[vertices]
+    used, slots = np.unique(np.where(weights > 0, slots, skin._heaviest_slots[vertices, None]), return_inverse=True)
+    points = mesh.positions[vertices]
+    own_skin = Skin(skin.joints[used], skin.bind_matrices[used], slots.reshape(weights.shape), weights)
+    return Mesh(points, np.empty((0, 3), int), normals=np.zeros_like(points), skin=own_skin)
 
 
 def _morphed(base: Floats, targets: Floats, amounts: Floats) -> Floats:

@@ -115,12 +115,13 @@ def matrices(
 
 
 @kernel
-def orientations(parents: Ints, rotations: Floats, out: Floats) -> None:
+def orientations(parents: Ints, signs: Floats, rotations: Floats, out: Floats) -> None:
     """Model-space rotations into `out` (pose, joint, 4)."""
     for pose in range(len(out)):
         local = rotations[_row(rotations, pose)]
         for joint in range(len(parents)):
-            turn = k.unit4(k.quat(local[joint]))
+            x, y, z, w = k.unit4(k.quat(local[joint]))
+            turn = x * signs[joint, 0], y * signs[joint, 1], z * signs[joint, 2], w
             if parents[joint] >= 0:
                 turn = k.multiply(k.quat(out[pose, parents[joint]]), turn)
             k.put(out[pose, joint], turn)

@@ -80,6 +80,10 @@ class Skin:
     def __repr__(self) -> str:
         return f"<Skin: {len(self.joints)} joints, {self.slots.shape[1]} weights a vertex>"
 
+    @cached_property
+    def _heaviest_slots(self) -> Ints:
+        return np.take_along_axis(self.slots, self.weights.argmax(1)[:, None], axis=1)[:, 0]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Morphs:

@@ -114,11 +114,11 @@ class Pose:
         return self._solved(kinematics_kernels.positions, (3,))
 
     def orientations(self) -> Floats:
-        """(..., joint, 4): each joint's rotation in model space, scales aside."""
+        """(..., joint, 4): each joint's rotation in model space: its matrix without its scale or any shear."""
         from supple.model import kinematics_kernels
 
         out = np.empty((math.prod(self.shape), len(self.skeleton), 4), np.float32)
-        kinematics_kernels.orientations(self.skeleton.parents, rows(self.rotations, 2), out)
+        kinematics_kernels.orientations(self.skeleton.parents, self.skeleton._mirroring, rows(self.rotations, 2), out)
         return out.reshape(*self.shape, *out.shape[1:])
 
     def with_joint(
@@ -152,7 +152,7 @@ class Pose:
         if axis.shape[-1:] != (3,):
             raise InvalidValueError(f"axis must have shape (..., 3), not {axis.shape}")
         local_axis = quaternion.rotate(quaternion.inverse(self.orientations()[..., index, :]), axis)
-        turn = quaternion.from_axis_angle(local_axis, finite("angle", angle))
+        turn = quaternion.from_axis_angle(local_axis, finite("angle", angle)) * self.skeleton._mirroring[index]
         return self.with_joint(index, rotation=quaternion.multiply(self.rotations[..., index, :], turn))
 
     def _solved(self, kernel: Callable[..., None], per_joint: tuple[int, ...]) -> Floats:

@@ -162,6 +162,18 @@ class Skeleton:
         )
 
     @cached_property
+    def _mirroring(self) -> Floats:
+        """(joint, 4) signs that turn a local rotation into what it does under the negative scales above it."""
+        signs = np.ones((len(self), 4), np.float32)
+        if (self.scales < 0).any():
+            own, above = np.copysign(1, self.scales), np.ones((len(self), 3))
+            for joint, parent in enumerate(self.parents.tolist()):
+                if parent >= 0:
+                    above[joint] = above[parent] * own[parent]
+            signs[:, :3] = above * above.prod(axis=1, keepdims=True)
+        return frozen(signs, np.float32)
+
+    @cached_property
     def _indices(self) -> dict[str, int]:
         return {name: i for i, name in enumerate(self.names)}
 

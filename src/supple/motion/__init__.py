@@ -1,1 +1,5 @@
-"""Placeholder."""
+"""Clip in, clip out."""
+
+from supple.motion.retargeting import retarget
+
+__all__ = ["retarget"]

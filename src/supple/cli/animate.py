@@ -1,0 +1,69 @@
+"""`supple animate`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from supple.cli import options
+from supple.cli.console import counted, say
+
+if TYPE_CHECKING:
+    from supple.model import Character
+    from supple.motion.retargeting import Retargeted
+
+
+def animate(
+    character: Annotated[str, typer.Argument(metavar="CHARACTER", help="A rigged file, or mannequin.")],
+    motions: Annotated[list[str], typer.Argument(metavar="MOTION...", help="Files, or idle, walk or run.")],
+    output: options.Output,
+    clip: options.Clips = None,
+    foot_lock: Annotated[bool, typer.Option(help="Plant the soles where the motion's feet are planted.")] = True,
+    bone_map: options.Map = None,
+    source_map: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Corrections to the motions' bone map, as JSON.")
+    ] = None,
+    unit: options.Unit = None,
+    up: options.Up = None,
+    allow_outside: options.AllowOutside = False,
+) -> None:
+    """Put motions on a character, with the feet planted."""
+    from supple.pipeline.animation import Options, animate_in_detail
+    from supple.pipeline.files import check_output, save
+
+    check_output(output)
+    chosen = Options(
+        clips=clip or (),
+        foot_lock=foot_lock,
+        unit=unit,
+        up=up,
+        bone_map=bone_map,
+        source_map=source_map,
+        allow_outside=allow_outside,
+    )
+    animated = animate_in_detail(character, motions, chosen)
+    save(animated.character, output)
+    for source, result in animated.results:
+        _summarise(source, result)
+    say(f"wrote {output}: {animated.character.name} with {counted(len(animated.results), 'new clip')}")
+
+
+def _summarise(source: Character, result: Retargeted) -> None:
+    from supple.pipeline.description import guesses
+
+    say(f"{result.clip.name}: {result.clip.duration:.2f} s")
+    say(f"  mapped    {counted(result.joints, 'joint')} by {result.matched}, travel scaled by {result.scale:.2f}")
+    guessed = guesses(source)
+    guessed += ["the first frame is a calibration pose, left out"] * result.skipped_first_frame
+    guessed += ["made on the spot"] * bool(result.footing and result.footing.on_the_spot)
+    if guessed:
+        say(f"  guessed   {'; '.join(guessed)}")
+    if result.measure and (feet := result.measure()).contacts:
+        say(
+            f"  measured  {counted(feet.contacts, 'foot contact')}; "
+            f"soles slide {100 * feet.slide:.1f} cm/s and are {100 * feet.gap:.1f} cm off the ground"
+        )
+    elif result.measure:
+        say("  measured  no foot contacts")

@@ -1,0 +1,205 @@
+"""What a humanoid rig would look like in the standard T-pose, whatever pose, axes and bone rolls it was made in.
+
+In that pose the figure stands up +Y and faces +Z, its limbs straight, knees and elbows ready to fold backward and
+forward, palms down and feet flat. Two rigs whose joints have turned alike from it are posed alike.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from supple.errors import NotHumanoidError
+from supple.maths import curves, quaternion, vector
+from supple.maths.arrays import Floats
+from supple.maths.vector import FORWARD, LEFT, LEVEL, UP
+from supple.model import Mesh, Pose
+from supple.model.deform import followers
+from supple.model.roles import FINGERS, SIDES
+from supple.motion.body.stance import pair
+
+_OWN_LEAN = np.radians(3)  # so much of a trunk's lean is the character's posture, and is kept
+_SHORTEST_FOOT = 0.045  # legs; toes nearer to the ankle than this say nothing of where the foot points
+
+
+@dataclass(frozen=True, eq=False)
+class Limb:
+    """An arm or a leg: its three roles, and its direction and hinge axis in the T-pose."""
+
+    upper: str
+    lower: str
+    end: str
+    direction: Floats
+    hinge: Floats
+
+    def turn(self, direction: Floats, hinge: Floats) -> Floats:
+        """The turn from the T-pose of a bone that lies along `direction` and folds about `hinge`."""
+        return quaternion.change(
+            quaternion.from_frame(self.direction, self.hinge), quaternion.from_frame(direction, hinge)
+        )
+
+
+LEGS = tuple(Limb(f"{side}UpperLeg", f"{side}LowerLeg", f"{side}Foot", -UP, LEFT) for side in SIDES)
+ARMS = tuple(
+    Limb(f"{side}UpperArm", f"{side}LowerArm", f"{side}Hand", sign * LEFT, -sign * UP)
+    for side, sign in zip(SIDES, (1, -1), strict=True)
+)
+
+
+class Anatomy:
+    """A humanoid's build, measured in a single pose in which it stands.
+
+    Attributes:
+        joints: roles to joint indices.
+        places: (joint, 3) in the standing pose, model space.
+        upright: (4,) turns the standing pose so that it stands up +Y and faces +Z.
+        t_pose: (joint, 4) each joint's model-space orientation in the T-pose.
+        leg: the length from hip to ankle, by which all thresholds scale.
+        chest: the joint from which both arms hang.
+    """
+
+    def __init__(self, standing: Pose, meshes: Sequence[Mesh] = ()) -> None:
+        self.standing, self.skeleton, self.meshes = standing, standing.skeleton, meshes
+        self.joints = {role: self.skeleton.index(name) for role, name in self.skeleton.humanoid.items()}
+        self.places = standing.positions().astype(np.float64)
+        self.orientations = standing.orientations().astype(np.float64)
+        hips, knees, ankles, shoulders = (self.both(part) for part in ("UpperLeg", "LowerLeg", "Foot", "UpperArm"))
+        thighs, shins = vector.length(knees - hips), vector.length(ankles - knees)
+        if not min(thighs.min(), shins.min()) > 0:
+            raise NotHumanoidError("a thigh or a shin has no length")
+        self.leg = float((thighs + shins).mean())
+        self.chest = self._chest()
+
+        rise, across = (shoulders - ankles).mean(0), np.subtract(*(hips + shoulders))
+        axis = vector.nearest_axis(rise)
+        self.up = axis if vector.angle(rise, axis) < np.radians(20) else vector.normalize(rise)
+        self.upright = quaternion.inverse(quaternion.from_frame(self.up, across))
+        self.t_pose = quaternion.multiply(self._straightening(), self.orientations)
+
+    def both(self, part: str) -> Floats:
+        """(side, 3): where the left and the right joint of a `part` stand."""
+        return self.places[pair(self.skeleton, part)]
+
+    def path(self, top: int, bottom: int) -> list[int]:
+        """The joints below `top` down to `bottom`, or none if `bottom` does not hang from `top`."""
+        line = [bottom, *self.skeleton.ancestors(bottom)]
+        return line[: line.index(top)][::-1] if top in line else []
+
+    def loose_ends(self) -> dict[int, int]:
+        """The feet and hands that hang from somewhere else than their limbs, as IK controls do, to their lower bones."""
+        ends = {self.joints[limb.end]: self.joints[limb.lower] for limb in LEGS + ARMS if limb.end in self.joints}
+        return {end: bone for end, bone in ends.items() if not self.path(bone, end)}
+
+    def tip(self, limb: Limb) -> Floats:
+        """Where a limb's lower bone ends; for an arm with no hand, as its skin or its children suggest."""
+        if limb.end in self.joints:
+            return self.place(limb.end)
+        family, elbow = self.skeleton.subtree(self.joints[limb.lower]), self.place(limb.lower)
+        skin = [part.positions for part in followers(self.meshes, family, self.standing)]
+        for points in (np.concatenate([*skin, np.empty((0, 3))]), self.places[family[1:]]):
+            if len(points) and vector.length(points.mean(0) - elbow) > 0.05 * self.leg:
+                centre: Floats = points.mean(0)
+                return centre
+        return 2 * elbow - self.place(limb.upper)
+
+    def toe(self, side: str) -> int | None:
+        """The joint that marks the front of a foot: its toes, or else its farthest child."""
+        foot = self.joints[f"{side}Foot"]
+        if f"{side}Toes" in self.joints:
+            return self.joints[f"{side}Toes"]
+        ahead = {
+            child: float(quaternion.rotate(self.upright, self.places[child] - self.places[foot])[2])
+            for child in self.skeleton.children(foot)
+        }
+        child = max(ahead, key=ahead.__getitem__, default=None)
+        return child if child is not None and ahead[child] > _SHORTEST_FOOT * self.leg else None
+
+    def ankle_height(self) -> float | None:
+        """The ankles' height, if this is a rest pose that stands on the ground plane as a character's does."""
+        height = float(vector.dot(self.both("Foot"), self.up).mean())
+        return height if self.standing is self.skeleton.rest and 0 < height < 0.45 * self.leg else None
+
+    def place(self, role: str) -> Floats:
+        """(3,): where a role's joint stands."""
+        place: Floats = self.places[self.joints[role]]
+        return place
+
+    def _chest(self) -> int:
+        left, right = (self.skeleton.ancestors(arm) for arm in pair(self.skeleton, "UpperArm"))
+        # Some rigs hang their collar bones from the neck.
+        above = {self.joints.get("neck"), self.joints.get("head")}
+        return next((joint for joint in left if joint in right and joint not in above), self.joints["hips"])
+
+    def _straightening(self) -> Floats:
+        """(joint, 4): the model-space turn that takes each joint from the standing pose into the T-pose."""
+        turns = {"hips": self._trunk_turn(), "head": self.upright}
+        for limb in LEGS + ARMS:
+            turns[limb.upper], turns[limb.lower] = self._limb_turns(limb)
+        for side, leg, arm in zip(SIDES, LEGS, ARMS, strict=True):
+            turns[leg.end] = self._foot_turn(side)
+            if arm.end in self.joints:
+                turns[arm.end] = self._hand_turn(side, arm, turns[arm.lower])
+                turns |= self._finger_turns(side, arm, turns[arm.end])
+        own = {self.joints[role]: turn for role, turn in turns.items() if role in self.joints}
+        out = np.empty((len(self.skeleton), 4))
+        for joint, parent in enumerate(self.skeleton.parents.tolist()):
+            out[joint] = own.get(joint, turns["hips"] if parent < 0 else out[parent])
+        return out
+
+    def _trunk_turn(self) -> Floats:
+        _, rise, ahead = quaternion.rotate(self.upright, (self.both("UpperArm") - self.both("UpperLeg")).mean(0))
+        lean = np.arctan2(ahead, rise)
+        return quaternion.multiply(
+            quaternion.from_axis_angle(LEFT, np.clip(lean, -_OWN_LEAN, _OWN_LEAN) - lean), self.upright
+        )
+
+    def _limb_turns(self, limb: Limb) -> Floats:
+        middle = self.place(limb.lower)
+        bones = quaternion.rotate(self.upright, [middle - self.place(limb.upper), self.tip(limb) - middle])
+        bones = vector.normalize(bones)
+        # A straight limb is taken to have swung here the shortest way. A bent one shows its hinge itself.
+        hinge = quaternion.rotate(quaternion.between(limb.direction, bones[0]), limb.hinge)
+        fold = vector.cross(*bones)
+        trust = curves.smoothstep(vector.length(fold), np.sin(np.radians(11)), np.sin(np.radians(16)))
+        if vector.dot(fold, hinge) > 0:
+            hinge = (1 - trust) * hinge + trust * vector.normalize(fold)
+        return quaternion.multiply(quaternion.inverse(limb.turn(bones, hinge)), self.upright)
+
+    def _foot_turn(self, side: str) -> Floats:
+        turn = self.upright
+        if not self.meshes:  # a skin is modelled with its soles flat, but a bare skeleton's feet roll with its shins
+            shin = quaternion.rotate(turn, self.place(f"{side}Foot") - self.place(f"{side}LowerLeg"))
+            turn = quaternion.multiply(quaternion.between(shin * (1 - FORWARD), -UP), turn)
+        if (toe := self.toe(side)) is not None:
+            ahead = quaternion.rotate(turn, self.places[toe] - self.place(f"{side}Foot")) * LEVEL
+            if vector.length(ahead) > _SHORTEST_FOOT * self.leg and ahead[2] > 0:
+                turn = quaternion.multiply(quaternion.between(ahead, FORWARD), turn)
+        return turn
+
+    def _hand_turn(self, side: str, arm: Limb, forearm_turn: Floats) -> Floats:
+        """From the knuckles, where there are enough; otherwise the hand is taken to continue the forearm."""
+        roles = [f"{side}{finger}Proximal" for finger in FINGERS if finger != "Thumb"]
+        knuckles = np.array([self.place(role) for role in roles if role in self.joints])
+        if len(knuckles) < 2:
+            return forearm_turn
+        along, thumbward = knuckles.mean(0) - self.place(arm.end), knuckles[0] - knuckles[-1]
+        if vector.length(vector.cross(along, thumbward)) <= 0.1 * vector.dot(along, along):
+            return forearm_turn
+        return quaternion.inverse(arm.turn(along, vector.cross(along, thumbward)))
+
+    def _finger_turns(self, side: str, arm: Limb, hand_turn: Floats) -> dict[str, Floats]:
+        turns = {}
+        for finger, parts in FINGERS.items():
+            roles = [side + part for part in parts if side + part in self.joints]
+            if not roles:
+                continue
+            joints = [self.joints[role] for role in roles]
+            bones = quaternion.rotate(
+                hand_turn, np.diff(self.places[[*joints, *self.skeleton.children(joints[-1])[:1]]], axis=0)
+            )
+            straight = arm.direction + FORWARD * (finger == "Thumb")
+            swings = quaternion.multiply(quaternion.between(bones, straight), hand_turn)
+            turns |= {role: swings[min(i, len(swings) - 1)] for i, role in enumerate(roles) if len(swings)}
+        return turns

@@ -1,0 +1,122 @@
+"""A humanoid's clip, read frame by frame as turns from the T-pose."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from supple.maths import curves, quaternion, vector
+from supple.maths.arrays import Floats
+from supple.maths.vector import UP
+from supple.model import Clip, Pose
+from supple.model.clip import frame_times
+from supple.model.posing import replaced
+from supple.motion.body.anatomy import Anatomy, Limb
+from supple.motion.body.stance import pair, standing_pose
+
+_LEAST_RATE = 59.0  # with fewer keys a second, a running foot slides between them
+_MOST_RATE = 250.0
+
+
+def key_grid(clip: Clip) -> Floats:
+    """Even times from 0 to the clip's end, on its own frames and between them where those are few."""
+    fps = clip.fps
+    return frame_times(clip.duration, fps * math.ceil(_LEAST_RATE / fps) / math.ceil(fps / _MOST_RATE))
+
+
+class Performance:
+    """A clip on a humanoid skeleton, sampled on its `key_grid` and stood up along +Y.
+
+    Attributes:
+        rate: frames a second.
+        pose: (frame,).
+        places: (frame, joint, 3) in model space.
+        skipped_first_frame: whether the clip began with a calibration pose, which the next frame stands in for.
+    """
+
+    def __init__(self, clip: Clip) -> None:
+        self.clip, self.times = clip, key_grid(clip)
+        self.anatomy = Anatomy(standing_pose(clip.skeleton, clip))
+        self.rate = (len(self.times) - 1) / clip.duration if clip.duration else _LEAST_RATE
+        self.skipped_first_frame = _starts_with_calibration(clip, self.anatomy)
+        pose = clip.sample(np.maximum(self.times, clip.times[1]) if self.skipped_first_frame else self.times)
+        self.pose = _upright(pose, self.anatomy)
+        self.places, self._orientations = self.pose.positions(), self.pose.orientations()
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def both(self, part: str) -> Floats:
+        """(frame, side, 3): where the left and the right joint of a `part` go."""
+        return self.places[:, pair(self.anatomy.skeleton, part)].astype(np.float64)
+
+    def turn(self, joint: int) -> Floats:
+        """(frame, 4): how a joint has turned from the T-pose, in model space."""
+        return quaternion.change(self.anatomy.t_pose[joint], self._orientations[:, joint])
+
+    def pelvis_turn(self) -> Floats:
+        """The hips' turn, corrected for any joints that move between them and the thighs."""
+        anatomy, hips = self.anatomy, self.anatomy.joints["hips"]
+        across = quaternion.rotate(
+            quaternion.inverse(anatomy.orientations[hips]), np.subtract(*anatomy.both("UpperLeg"))
+        )
+        thighs = self.both("UpperLeg")
+        swing = quaternion.between(quaternion.rotate(self._orientations[:, hips], across), thighs[:, 0] - thighs[:, 1])
+        return quaternion.multiply(swing, self.turn(hips))
+
+    def limb_turns(self, limb: Limb) -> Floats:
+        """(2, frame, 4): turns that lay the upper and the lower bone where they lie, with a true hinge between them."""
+        joints = self.anatomy.joints
+        root, middle = (self.places[:, joints[role]].astype(np.float64) for role in (limb.upper, limb.lower))
+        if limb.end in joints:
+            lower = vector.normalize(self.places[:, joints[limb.end]] - middle)
+        else:
+            lower = quaternion.rotate(self.turn(joints[limb.lower]), limb.direction)
+        upper = vector.normalize(middle - root)
+        fold = vector.cross(upper, lower)
+        bend = vector.length(fold)
+
+        # The rest pose only suggests the hinge. Where the limb bends, the motion shows it.
+        carrier = self.turn(self.anatomy.skeleton.parents[joints[limb.lower]])
+        shown = quaternion.rotate(quaternion.inverse(carrier), fold * curves.smoothstep(bend, 0.15, 0.4)[:, None])
+        usual = quaternion.rotate(carrier, shown.mean(0) + 1e-4 * limb.hinge)
+        usual = vector.normalize(vector.reject(usual, upper))
+        # Where it folds off that hinge, the upper bone rolls to suit; but not when nearly straight or bent backward.
+        off = np.arctan2(vector.dot(vector.cross(usual, fold), upper), vector.dot(usual, fold))
+        roll = off * curves.smoothstep(bend, 0.1, 0.45) * curves.smoothstep(np.abs(off), 0.9 * np.pi, 0.5 * np.pi)
+        hinge = usual * np.cos(roll)[:, None] + vector.cross(upper, usual) * np.sin(roll)[:, None]
+        return limb.turn(np.stack([upper, lower]), hinge)
+
+    def cycle_travel(self) -> Floats | None:
+        """(3,): how far the clip goes over the ground, if it ends in the pose in which it began."""
+        joints, hips = list(self.anatomy.joints.values()), self.anatomy.joints["hips"]
+        gap = quaternion.angle(quaternion.change(self._orientations[0, joints], self._orientations[-1, joints]))
+        travel = self.places[-1, hips].astype(np.float64) - self.places[0, hips]
+        closed = len(self) > 2 and gap.max() < np.radians(2) and abs(travel[1]) < 0.01 * self.anatomy.leg
+        return travel * vector.LEVEL if closed else None
+
+
+def _starts_with_calibration(clip: Clip, anatomy: Anatomy) -> bool:
+    """Whether the limbs leap from the first key to the second, one frame later, and then move calmly."""
+    if len(clip.times) < 5 or clip.times[1] - clip.times[0] > 1.5 / clip.fps:
+        return False
+    limbs = [joint for part in ("UpperLeg", "UpperArm", "LowerArm") for joint in pair(anatomy.skeleton, part)]
+    turns = clip.sample(clip.times[:5]).orientations()[:, limbs]
+    steps = quaternion.angle(quaternion.change(turns[:-1], turns[1:])).max(1)
+    return bool(steps[0] > max(np.radians(20), 6 * np.median(steps[1:])))
+
+
+def _upright(pose: Pose, anatomy: Anatomy) -> Pose:
+    """A rig that lies on its back, clips and all, was made with another axis up; it is stood on its feet."""
+    if anatomy.up[1] > 0.5:
+        return pose
+    skeleton, places = pose.skeleton, pose.positions()
+    up = vector.nearest_axis((places[:, pair(skeleton, "UpperArm")] - places[:, pair(skeleton, "Foot")]).mean((0, 1)))
+    if vector.dot(up, anatomy.up) < 0.5:
+        return pose
+    tilt, roots = quaternion.between(up, UP), skeleton.parents < 0
+    translations, rotations = pose.translations.copy(), pose.rotations.copy()
+    translations[:, roots] = quaternion.rotate(tilt, translations[:, roots])
+    rotations[:, roots] = quaternion.multiply(tilt, rotations[:, roots])
+    return replaced(pose, translations=translations, rotations=rotations)

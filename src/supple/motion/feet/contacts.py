@@ -1,0 +1,184 @@
+"""When the feet are planted, and on what. Lengths here are in legs, so that any size of figure is treated alike."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from supple.maths import curves, quaternion, vector
+from supple.maths.arrays import Bools, Floats, Ints
+from supple.maths.vector import LEVEL, UP
+from supple.model.roles import SIDES
+from supple.motion.body.performance import Performance
+from supple.motion.feet.floor import TOLERANCE, Floor
+
+_STILL = 0.23  # of the body's pace
+_LEAST_PACE = 1.1  # legs a second
+_GLIMPSE = 1 / 30  # seconds over which a speed is taken
+_SHORTEST_CONTACT = 0.085
+_SHORTEST_FOOTHOLD = 0.25  # off the floor; a foot hangs still for less at the top of a jump
+_SHORTEST_STEP = 0.06
+_USUAL_TOE = np.array([0, -0.06, 0.15])  # from the ankle
+
+
+@dataclass(frozen=True, eq=False)
+class Footing:
+    """What a performance's feet do. A cycle is given three times over, so that its ends see their neighbours.
+
+    Attributes:
+        frames: (step,) the performance's frame at each step.
+        own: the steps that are the performance itself.
+        drift: (step, 3) what to add to a place to have it relative to the ground, which moves under a take made on
+            the spot and jumps back where a cycle repeats.
+        on_the_spot: whether the ground moves.
+        planted: (step, side).
+        ground: (step, side) the height above the floor of what a foot stands on, or passes over between two such.
+        lift: (step, side) a foot's height above that.
+        floor: the height of an ankle that stands flat on the floor.
+        flattening: (side, 4) follows a foot's turn from the T-pose, so that it is level when the sole is.
+    """
+
+    rate: float
+    frames: Ints
+    own: slice
+    drift: Floats
+    on_the_spot: bool
+    planted: Bools
+    ground: Floats
+    lift: Floats
+    floor: Floor
+    flattening: Floats
+
+    @staticmethod
+    def of(performance: Performance) -> Footing:
+        """Found from the motion alone."""
+        rate, leg = performance.rate, performance.anatomy.leg
+        frames, own, drift = _steps(performance)
+        turns = np.stack([performance.turn(performance.anatomy.joints[f"{side}Foot"]) for side in SIDES], axis=1)[
+            frames
+        ]
+        points = _ankles_and_toes(performance)[frames] / leg + drift[:, None, None]  # (step, side, point, 3)
+        hips = performance.both("UpperLeg").mean(1)[frames] / leg + drift
+
+        velocities, travel = _velocity(points, rate), _velocity(hips, rate) * LEVEL
+        belt = _belt_velocity(points, velocities, travel)
+        pace = np.maximum(vector.length(travel - belt), _LEAST_PACE)
+        still = vector.length(velocities - belt) < _STILL * pace[:, None, None]
+        carried = np.arange(-own.start, len(frames) - own.start)[:, None] * -belt / rate
+
+        flattening, heights = np.empty((2, 4)), np.empty((len(frames), 2))
+        for side in range(2):
+            flattening[side], drop = _flat_foot(performance, points[:, side], turns[:, side], still[:, side].all(-1))
+            heights[:, side] = np.minimum(points[:, side, 0, 1], points[:, side, 1, 1] + drop)
+        resting = _tidied(still.any(-1), rate)
+        places = points[:, :, 0] - drift[:, None]
+        floor = Floor.fit(places[own], heights[own], resting[own], _rest_floor(performance))
+        heights -= floor.height(places)
+        planted, ground, lift = _support(resting, heights, rate)
+        return Footing(rate, frames, own, drift + carried, bool(belt.any()), planted, ground, lift, floor, flattening)
+
+
+def _steps(performance: Performance) -> tuple[Ints, slice, Floats]:
+    frames, travel = np.arange(len(performance)), performance.cycle_travel()
+    if travel is None:
+        return frames, slice(0, len(frames)), np.zeros((len(frames), 3))
+    laps = np.repeat([-1, 0, 1], [len(frames) - 1, len(frames), len(frames) - 1])
+    own = slice(len(frames) - 1, 2 * len(frames) - 1)
+    return np.concatenate([frames[:-1], frames, frames[1:]]), own, laps[:, None] * travel / performance.anatomy.leg
+
+
+def _ankles_and_toes(performance: Performance) -> Floats:
+    anatomy, ankles = performance.anatomy, performance.both("Foot")
+    points = np.stack([ankles, ankles], axis=2)
+    for i, side in enumerate(SIDES):
+        if (toe := anatomy.toe(side)) is not None:
+            points[:, i, 1] = performance.places[:, toe]
+        else:
+            turn = performance.turn(anatomy.joints[f"{side}Foot"])
+            points[:, i, 1] += quaternion.rotate(turn, _USUAL_TOE * anatomy.leg)
+    return points
+
+
+def _velocity(points: Floats, rate: float) -> Floats:
+    reach, steps = max(1, round(rate * _GLIMPSE / 2)), np.arange(len(points))
+    before, after = np.maximum(steps - reach, 0), np.minimum(steps + reach, len(points) - 1)
+    per_second = (rate / np.maximum(after - before, 1)).reshape(-1, *[1] * (points.ndim - 1))
+    velocity: Floats = (points[after] - points[before]) * per_second
+    return velocity
+
+
+def _belt_velocity(points: Floats, velocities: Floats, travel: Floats) -> Floats:
+    """(3,): how the ground moves under a take made on the spot. Zero for any other take."""
+    heights = points[..., 1] - np.percentile(points[..., 1], 5, axis=0)
+    slips = velocities[heights < 0.02] * LEVEL
+    belt: Floats = np.median(slips, axis=0)
+    speed = vector.length(belt)
+    steady = np.median(vector.length(slips - belt)) < 0.5 * speed
+    return belt if speed > 0.15 and steady and vector.length(travel.mean(0)) < 0.5 * speed else np.zeros(3)
+
+
+def _flat_foot(performance: Performance, points: Floats, turns: Floats, still: Bools) -> tuple[Floats, float]:
+    """A foot's flattening, and how far its toe is then below its ankle; from where it stands with its heel lowest."""
+    to_toe = points[:, 1] - points[:, 0]
+    own_toe = quaternion.rotate(quaternion.inverse(turns), to_toe).mean(0)
+    own_up = quaternion.rotate(quaternion.inverse(turns), UP)
+    standing = still & (own_up[:, 1] > np.cos(np.radians(45)))
+    if standing.sum() >= 0.05 * performance.rate:
+        flat = standing & (to_toe[:, 1] >= np.median(to_toe[standing, 1]))
+        rest_floor = _rest_floor(performance)
+        on_tiptoe = rest_floor is not None and 0.025 < np.percentile(points[flat, 0, 1], 10) - rest_floor < 0.2
+        if not on_tiptoe:
+            up = vector.normalize(own_up[flat].mean(0))
+            ahead = own_toe if vector.length(vector.reject(own_toe, up)) > 0.045 else vector.FORWARD
+            return quaternion.from_frame(up, vector.cross(up, ahead)), -float(vector.dot(own_toe, up))
+    return quaternion.IDENTITY, -float(own_toe[1])
+
+
+def _rest_floor(performance: Performance) -> float | None:
+    height = performance.anatomy.ankle_height()
+    return None if height is None else height / performance.anatomy.leg
+
+
+def _tidied(still: Bools, rate: float) -> Bools:
+    """Widened by the time over which speeds were taken, and without flickers either way."""
+    resting = curves.running_max(still, max(1, round(rate * _GLIMPSE / 2)))
+    for flags in resting.T:
+        for start, end in curves.runs(flags):
+            flags[start:end] = end - start > _SHORTEST_CONTACT * rate or start == 0 or end == len(flags)
+        for start, end in curves.runs(~flags):
+            flags[start:end] = end - start < _SHORTEST_STEP * rate and start > 0 and end < len(flags)
+    return resting
+
+
+def _support(resting: Bools, heights: Floats, rate: float) -> tuple[Bools, Floats, Floats]:
+    """(planted, ground, lift). Above the floor, a resting foot is planted only if it bears the weight at some time."""
+    planted = resting & (heights < TOLERANCE)
+    ground, lift, steps = np.zeros_like(heights), np.zeros_like(heights), np.arange(len(heights))
+    for side, other in ((0, 1), (1, 0)):
+        bearing = ~resting[:, other] | (heights[:, side] < heights[:, other] + TOLERANCE)
+        for start, end in curves.runs(resting[:, side]):
+            level = np.median(heights[start:end, side])
+            steady = np.ptp(heights[start:end, side]) < 2 * TOLERANCE
+            if abs(level) > TOLERANCE and steady and bearing[start:end].sum() > _SHORTEST_FOOTHOLD * rate:
+                planted[start:end, side], ground[start:end, side] = True, level
+        # Capture floors are uneven, so a lift counts from where the foot was found in its nearest contacts.
+        down, found = planted[:, side], np.zeros(len(steps))
+        if down.any():
+            ground[:, side] = np.interp(steps, steps[down], ground[down, side])
+            found = np.interp(steps, steps[down], heights[down, side])
+        lift[:, side] = heights[:, side] - found
+        # On a step down, the foot passes below the line between its footholds.
+        lowest = _lower_foothold(ground[:, side], down)
+        lift[:, side] = np.maximum(lift[:, side] + ground[:, side] - lowest, 0)
+        ground[:, side] = lowest
+    return planted, ground, lift
+
+
+def _lower_foothold(ground: Floats, down: Bools) -> Floats:
+    lowest = ground.copy()
+    for start, end in curves.runs(~down):
+        lowest[start:end] = (
+            ground[max(start - 1, 0) : end + 1].min() if start > 0 and end < len(down) else ground[start]
+        )
+    return lowest

@@ -1,0 +1,136 @@
+"""Putting one rig's motion on another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from supple.errors import InvalidValueError, NotHumanoidError
+from supple.model import Character, Clip, Skeleton
+from supple.model.clip import keyed
+from supple.model.roles import SIDES, is_humanoid
+from supple.motion.body.anatomy import Anatomy
+from supple.motion.body.performance import Performance, key_grid
+from supple.motion.body.stance import standing_pose
+from supple.motion.feet.contacts import Footing
+from supple.motion.feet.lock import lock_feet
+from supple.motion.feet.measure import Planting, planting
+from supple.motion.feet.sole import Sole
+from supple.motion.retargeting import creatures, humanoids
+from supple.motion.retargeting.twist import spread_twist
+from supple.rig.humanoid import detect_humanoid
+
+
+@dataclass(frozen=True, eq=False)
+class Retargeted:
+    """A retargeted clip, and what was found on the way.
+
+    Attributes:
+        matched: how the joints were paired: "role", "name" or "identity".
+        joints: how many were.
+        scale: the target's size over the source's.
+        footing: what the source's feet do, if both rigs are humanoids.
+        measure: measures how well the clip's soles are planted, in that case.
+        skipped_first_frame: whether the source began with a calibration pose, which was left out.
+    """
+
+    clip: Clip
+    matched: str
+    joints: int
+    scale: float = 1.0
+    footing: Footing | None = None
+    measure: Callable[[], Planting] | None = None
+    skipped_first_frame: bool = False
+
+
+def retarget(
+    clip: Clip, target: Character | Skeleton, *, foot_lock: bool = True, joints: Mapping[str, str] | None = None
+) -> Clip:
+    """`clip` on the target's skeleton, with the same name and duration.
+
+    Between humanoids, rest poses, axes and proportions may all differ, and the result stands on y = 0. Other rigs
+    need the same joint names, or `joints`.
+
+    Args:
+        foot_lock: plant a humanoid's soles where the source's feet are planted.
+        joints: the target's joint names to the source's, where the names differ and no humanoid role pairs them.
+    """
+    return retarget_in_detail(clip, target, foot_lock=foot_lock, joints=joints).clip
+
+
+def retarget_in_detail(
+    clip: Clip, target: Character | Skeleton, *, foot_lock: bool = True, joints: Mapping[str, str] | None = None
+) -> Retargeted:
+    """As `retarget`, with the findings."""
+    if not isinstance(clip, Clip) or not isinstance(target, Character | Skeleton):
+        raise InvalidValueError(f"retarget takes a Clip and a Character or a Skeleton, not {clip!r} and {target!r}")
+    target = Character(target) if isinstance(target, Skeleton) else target
+    source = Character(clip.skeleton, clips=[clip])
+    given = {target.skeleton.index(ours): source.skeleton.index(theirs) for ours, theirs in (joints or {}).items()}
+    own = not given and clip.skeleton.matches(target.skeleton)
+    as_it_is = Retargeted(replace(clip, skeleton=target.skeleton), "identity", len(target.skeleton)) if own else None
+    if as_it_is and not foot_lock:
+        return as_it_is
+    try:
+        ours = _as_humanoid(target, f"character {target.name!r}")
+        theirs = ours.with_clips(clip) if own else _as_humanoid(source, f"the rig of motion {clip.name!r}")
+    except NotHumanoidError as refusal:
+        result = as_it_is or _between_creatures(clip, target.skeleton, given, refusal)
+    else:
+        result = _between_humanoids(theirs.clips[clip.name], ours, given, foot_lock, own)
+    tracks = [track for track in result.clip.tracks if track.channel != "weight"]
+    morphs = {name: i for i, name in enumerate(target.skeleton.morph_names)}
+    for track in clip.tracks:
+        if track.channel == "weight" and (name := clip.skeleton.morph_names[track.target]) in morphs:
+            tracks.append(replace(track, target=morphs[name]))
+    return replace(result, clip=Clip(target.skeleton, tracks, clip.name))
+
+
+def _as_humanoid(character: Character, what: str) -> Character:
+    if is_humanoid(character.skeleton.humanoid):
+        return character
+    try:
+        return character.with_humanoid(detect_humanoid(character, character.skeleton.humanoid))
+    except NotHumanoidError as reason:
+        raise NotHumanoidError(f"{what} is not a humanoid: {reason}") from None
+
+
+def _between_humanoids(clip: Clip, target: Character, given: dict[int, int], foot_lock: bool, own: bool) -> Retargeted:
+    source = Performance(clip)
+    footing = Footing.of(source)
+    anatomy = Anatomy(standing_pose(target.skeleton, next(iter(target.clips), None)), target.meshes)
+    soles = tuple(Sole.of(anatomy, side) for side in SIDES)
+    ankle_height = sum(sole.depth for sole in soles) / 2
+    if own:
+        pose = humanoids.placed(source.pose, source, footing, anatomy, ankle_height)
+    else:
+        pose = humanoids.transfer(source, footing, anatomy, ankle_height, given)
+    if foot_lock:
+        pose = lock_feet(pose, anatomy, soles, footing)
+    if not own:
+        pose = spread_twist(pose, anatomy)
+    return Retargeted(
+        keyed(source.times, pose, clip.name),
+        "identity" if own else "role",
+        len(target.skeleton) if own else len(anatomy.joints.keys() & source.anatomy.joints.keys()),
+        anatomy.leg / source.anatomy.leg,
+        footing,
+        partial(planting, pose, soles, footing, anatomy.leg),
+        source.skipped_first_frame,
+    )
+
+
+def _between_creatures(clip: Clip, target: Skeleton, given: dict[int, int], refusal: NotHumanoidError) -> Retargeted:
+    source = clip.skeleton
+    shared = target.humanoid.keys() & source.humanoid.keys()
+    roles = {target.index(target.humanoid[role]): source.index(source.humanoid[role]) for role in shared}
+    pairs = creatures.namesakes(clip, target) | roles | given
+    if not pairs:
+        raise NotHumanoidError(
+            f"{refusal}, and the two rigs do not share their joint names; "
+            "pair the joints in a map (--map FILE and --source-map FILE, or joints= in Python)"
+        )
+    times = key_grid(clip)
+    pose, scale = creatures.transfer(clip.sample(times), target, pairs)
+    return Retargeted(keyed(times, pose, clip.name), "name", len(pairs), scale)

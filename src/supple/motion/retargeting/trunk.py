@@ -1,0 +1,54 @@
+"""Sharing out the bend of a spine and a neck among another number of bones."""
+
+import numpy as np
+
+from supple.maths import quaternion, vector
+from supple.maths.arrays import Floats
+from supple.motion.body.anatomy import Anatomy
+from supple.motion.body.performance import Performance
+from supple.motion.body.stance import pair
+
+
+def trunk_turns(source: Performance, target: Anatomy) -> dict[int, Floats]:
+    """Turns (frame, 4) from the T-pose for the target's joints from hips to head."""
+    theirs, ours = _spine(source.anatomy), _spine(target)
+    turns = [source.pelvis_turn(), *map(source.turn, theirs[1:])]
+    shared = _resampled(turns, _stations(source.anatomy, theirs), _stations(target, ours))
+    out = dict(zip(ours, shared, strict=True))
+    if len(ours) == 1:  # one bone must do for both hips and chest
+        out[ours[0]] = quaternion.slerp(turns[0], turns[-1], 0.5)
+
+    theirs, ours = _neck(source.anatomy), _neck(target)
+    turns = [turns[-1], *map(source.turn, theirs[1:])]
+    shared = _resampled(turns, _stations(source.anatomy, theirs), _stations(target, ours))
+    return out | dict(zip(ours[1:], shared[1:], strict=True))
+
+
+def _spine(anatomy: Anatomy) -> list[int]:
+    """From the hips to the chest. A joint that carries a leg as well moves as one with the hips."""
+    hips = anatomy.joints["hips"]
+    carriers = {joint for thigh in pair(anatomy.skeleton, "UpperLeg") for joint in anatomy.skeleton.ancestors(thigh)}
+    return [hips, *(joint for joint in anatomy.path(hips, anatomy.chest) if joint not in carriers)]
+
+
+def _neck(anatomy: Anatomy) -> list[int]:
+    """From the chest to the head."""
+    top = anatomy.joints.get("head", anatomy.joints.get("neck", anatomy.chest))
+    return [anatomy.chest, *(anatomy.path(anatomy.chest, top) or [top] * (top != anatomy.chest))]
+
+
+def _stations(anatomy: Anatomy, chain: list[int]) -> Floats:
+    """Where along a chain, from 0 to 1, each joint's turn holds: the end joints' at the ends, others' mid-bone."""
+    if len(chain) < 3:
+        return np.linspace(0, 1, len(chain))
+    lengths = vector.length(np.diff(anatomy.places[chain[1:]], axis=0)) + 1e-3 * anatomy.leg
+    middles = (np.cumsum(lengths) - lengths / 2) / lengths.sum()
+    return np.concatenate([[0], middles, [1]])
+
+
+def _resampled(turns: list[Floats], stations: Floats, wanted: Floats) -> list[Floats]:
+    places = np.interp(wanted, stations, np.arange(len(turns)))
+    return [
+        turns[int(place)] if place % 1 == 0 else quaternion.slerp(turns[int(place)], turns[int(place) + 1], place % 1)
+        for place in places
+    ]

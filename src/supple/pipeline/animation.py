@@ -1,0 +1,125 @@
+"""The main job: motions onto a character."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from supple.errors import InvalidValueError, unknown_name
+from supple.model import Character, Clip
+from supple.model.fields import unique_names
+from supple.motion.retargeting import Retargeted, retarget_in_detail
+from supple.pipeline.files import Corrections, FilePath, as_bone_map, blaming, corrected, load
+
+Motion: TypeAlias = Clip | Character | FilePath
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """How motions are read and retargeted; see `animate`."""
+
+    clips: Sequence[str] = ()
+    foot_lock: bool = True
+    unit: float | str | None = None
+    up: str | None = None
+    bone_map: Corrections | None = None
+    source_map: Corrections | None = None
+    allow_outside: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Animated:
+    """A character with its new clips, and for each of those where it came from and what was found."""
+
+    character: Character
+    results: Sequence[tuple[Character, Retargeted]]
+
+
+def animate(
+    character: Character | FilePath,
+    *motions: Motion,
+    clip: str | Sequence[str] = (),
+    foot_lock: bool = True,
+    unit: float | str | None = None,
+    up: str | None = None,
+    bone_map: Corrections | None = None,
+    source_map: Corrections | None = None,
+    allow_outside: bool = False,
+) -> Character:
+    """`character` with the clips of all `motions`, retargeted, after its own. A name that is taken gets a number.
+
+    Args:
+        character: a character, a file or "mannequin".
+        motions: clips, characters, files, or "idle", "walk" or "run".
+        clip: which clips to take from a motion that has several, by name; all of them by default.
+        foot_lock: plant the soles where the motion's feet are planted.
+        unit: the unit of the motion files, as for `load`.
+        up: their up axis.
+        bone_map: corrections to the character's humanoid roles, as a dictionary or the path of a map file.
+        source_map: the same for the motions' rigs.
+        allow_outside: let a glTF file refer to files outside its own folder.
+    """
+    options = Options(
+        clips=[clip] if isinstance(clip, str) else clip,
+        foot_lock=foot_lock,
+        unit=unit,
+        up=up,
+        bone_map=bone_map,
+        source_map=source_map,
+        allow_outside=allow_outside,
+    )
+    return animate_in_detail(character, motions, options).character
+
+
+def animate_in_detail(character: Character | FilePath, motions: Sequence[Motion], options: Options) -> Animated:
+    """As `animate`, with the findings."""
+    if not motions:
+        raise InvalidValueError("give at least one motion")
+    if isinstance(character, Character):
+        target = corrected(character, options.bone_map)
+    else:
+        target = load(character, bone_map=options.bone_map, allow_outside=options.allow_outside)
+    takes = _chosen([_source(motion, options) for motion in motions], options.clips)
+    pairs = {ours: theirs for theirs, ours in as_bone_map(options.source_map).joints.items()}
+    pairs |= as_bone_map(options.bone_map).joints
+    results = []
+    for (source, clip), name in zip(takes, _names(takes, target), strict=True):
+        found = retarget_in_detail(clip, target, foot_lock=options.foot_lock, joints=pairs)
+        results.append((source, replace(found, clip=found.clip.renamed(name))))
+    return Animated(target.with_clips(*(found.clip for _, found in results)), results)
+
+
+def _source(motion: Motion, options: Options) -> Character:
+    if isinstance(motion, Clip):
+        motion = Character(motion.skeleton, clips=[motion], name=motion.name)
+    if isinstance(motion, Character):
+        source = corrected(motion, options.source_map)
+    else:
+        source = load(
+            motion, unit=options.unit, up=options.up, bone_map=options.source_map, allow_outside=options.allow_outside
+        )
+    with blaming(motion):
+        if not source.clips:
+            raise InvalidValueError("there is no motion in it; the character comes first, and then the motions")
+    return source
+
+
+def _chosen(sources: Sequence[Character], wanted: Sequence[str]) -> list[tuple[Character, Clip]]:
+    """The `wanted` clips of each source that has several, and the only clip of each other."""
+    available = list(dict.fromkeys(name for source in sources for name in source.clips.names))
+    for name in wanted:
+        if name not in available:
+            raise unknown_name("clip", name, available)
+    takes = []
+    for source in sources:
+        names = dict.fromkeys(wanted) if wanted and len(source.clips) > 1 else source.clips.names
+        takes += [(source, source.clips[name]) for name in names if name in source.clips.names]
+    return takes
+
+
+def _names(takes: Sequence[tuple[Character, Clip]], target: Character) -> Sequence[str]:
+    """Exporters give every file's clip one name, so where names repeat, the files' own tell them apart."""
+    own = [clip.name for _, clip in takes]
+    names = [
+        source.name if len(source.clips) == 1 and own.count(clip.name) > 1 else clip.name for source, clip in takes
+    ]
+    return unique_names([*target.clips.names, *names], "clip")[len(target.clips) :]

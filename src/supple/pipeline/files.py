@@ -1,0 +1,110 @@
+"""Characters from files and built-in names, and back to files."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TypeAlias
+
+from supple.errors import FileError, InvalidValueError, NotHumanoidError, SuppleError, file_error
+from supple.formats import table
+from supple.formats.bone_map import BoneMap, read_bone_map
+from supple.formats.files import ReadOptions, check_writable
+from supple.model import Character, Clip
+from supple.model.roles import is_humanoid
+from supple.pipeline.units import restored, standardized
+from supple.rig import detect_humanoid, mannequin
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Corrections: TypeAlias = Mapping[str, str | None] | FilePath
+
+GAITS = ("idle", "walk", "run")
+BUILT_IN = ("mannequin", *GAITS)
+
+
+def load(
+    path: FilePath,
+    *,
+    unit: float | str | None = None,
+    up: str | None = None,
+    bone_map: Corrections | None = None,
+    allow_outside: bool = False,
+) -> Character:
+    """The character in a file, in metres with Y up, and with its humanoid roles if it has any.
+
+    Args:
+        path: a file, or "mannequin", or "idle", "walk" or "run" for the mannequin with that clip.
+        unit: the file's unit, such as "cm" or 0.01; by default what it declares, or else a guess.
+        up: the file's axis that points up, such as "z", with the same default.
+        bone_map: corrections to the humanoid roles, as a dictionary or the path of a map file.
+        allow_outside: let a glTF file refer to files outside its own folder.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InvalidValueError(f"expected the path of a file or a built-in name, not {path!r}")
+    if path in BUILT_IN:
+        return corrected(_built_in(str(path)), bone_map)
+    file = Path(path)
+    if not file.suffix and not os.path.lexists(file):
+        raise file_error(file, f"no such file, and the built-in names are {', '.join(BUILT_IN)}")
+    character = table.read(file, ReadOptions(allow_outside=allow_outside))
+    return standardized(corrected(character, bone_map), unit=unit, up=up)
+
+
+def save(character: Character | Clip, path: FilePath) -> None:
+    """Write a character, or a clip with its skeleton, in the format that the suffix names.
+
+    The file appears whole or not at all.
+    """
+    if isinstance(character, Clip):
+        character = Character(character.skeleton, clips=[character], name=character.name)
+    if not isinstance(character, Character) or not isinstance(path, str | os.PathLike):
+        raise InvalidValueError(f"save takes a Character or a Clip, and then a path; not {character!r} and {path!r}")
+    file = Path(path)
+    table.write(restored(character) if table.writer_for(file) == "bvh" else character, file)
+
+
+def check_output(path: Path) -> None:
+    """Refuse, before a long job, a path that `save` would refuse after it."""
+    table.writer_for(path)
+    check_writable(path)
+
+
+def as_bone_map(corrections: Corrections | None) -> BoneMap:
+    """From a map file, a dictionary of roles, or nothing."""
+    if isinstance(corrections, str | os.PathLike):
+        return read_bone_map(Path(corrections))
+    return BoneMap(dict(corrections or {}))
+
+
+def corrected(character: Character, corrections: Corrections | None) -> Character:
+    """`character` with its humanoid roles: first those in `corrections`, then its own, then what can be detected."""
+    given, own = as_bone_map(corrections).humanoid, character.skeleton.humanoid
+    if is_humanoid(own) and not given:
+        return character
+    # A correction may hand a joint to another role, which the role that had it must give up.
+    known = {**{role: name for role, name in own.items() if name not in given.values()}, **given}
+    stated = {role: name for role, name in known.items() if name is not None}
+    with blaming(corrections):
+        if is_humanoid(own) and is_humanoid(stated):
+            return character.with_humanoid(stated)
+        try:
+            return character.with_humanoid(detect_humanoid(character, known))
+        except NotHumanoidError:
+            return character.with_humanoid(stated) if stated or own else character
+
+
+@contextlib.contextmanager
+def blaming(source: object) -> Iterator[None]:
+    """Name `source` in any error raised within, if it is a file."""
+    try:
+        yield
+    except SuppleError as error:
+        if isinstance(error, FileError) or not isinstance(source, str | os.PathLike):
+            raise
+        raise file_error(os.fspath(source), str(error)) from None
+
+
+def _built_in(name: str) -> Character:
+    from supple.motion import gaits
+
+    return mannequin().with_clips(getattr(gaits, name)()) if name in GAITS else mannequin()
