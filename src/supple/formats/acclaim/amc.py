@@ -56,7 +56,7 @@ def parse_amc(path: Path, data: bytes, asf: Asf) -> Amc:
 
 def _header(path: Path, lines: list[str]) -> tuple[dict[str, Line], int]:
     """The keywords, and the index of the line where the first frame begins."""
-    keywords = {}
+    keywords: dict[str, Line] = {}
     for line in worded(path, lines):
         if len(line.words) == 1 and _is_frame_number(line.key):
             return keywords, line.position - 1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from supple.errors import FileError
 from supple.formats.text import line_error, not_a_number, number, quoted
 
-_COMMENT = re.compile(rb"#[^\r\n]*")
+_COMMENT = re.compile(rb"#(?<!\.#)[^\r\n]*")  # not in -1.#IND, which is how Windows spells NaN
 _SEPARATING_COMMA = re.compile(rb"(?<![0-9]),|,(?![0-9])")
 _BLANKS = bytes(byte for byte in range(ord(" ")) if byte not in b"\r\n") + b"();"
 _TO_SPACES = bytes.maketrans(_BLANKS, b" " * len(_BLANKS))

@@ -15,7 +15,7 @@ from supple.model.clip import MAX_FRAMES
 _MOTION = pattern(rb"MOTION\b:?")
 _FRAMES = pattern(rb"Frames\b[ \t]*:?")
 _FRAME_TIME = pattern(rb"Frame[ \t_]*Time\b[ \t]*:?")
-_COMMENT = re.compile(rb"(?:#|//)[^\r\n]*")
+_COMMENT = re.compile(rb"(?<!\S)(?:#|//)[^\r\n]*")  # not in -1.#IND, which is how Windows spells NaN
 _CUT_NUMBER = re.compile(rb"[-+]?(?:\.|[0-9.]+[eE][-+]?)?[\x00- ]*")  # what is left of a number when a file ends in it
 _SHORTEST_FRAME = 1e-6  # seconds
 

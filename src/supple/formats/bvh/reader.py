@@ -21,6 +21,7 @@ from supple.model.track import Channel
 
 # How far position channels may stray, as a share of the bone's length, and still be taken for its rest offset.
 _RIGID, _STEADY = 0.01, 0.25
+_FOLDED = 0.05  # channels shorter than this share of the OFFSET are zeros with rounding errors
 
 _Columns = dict[int, list[tuple[int, int]]]  # for each joint that has any, its channels' columns and axes in order
 
@@ -101,8 +102,9 @@ def _rest_offsets(nodes: list[Node], offsets: Floats, translations: Curves) -> F
     targets, values = np.array(joints)[bones], values[bones]
     usual = np.median(values, axis=1)
     length, strays = vector.length(usual), vector.length(values - usual[:, None]).mean(1)
-    missing = (vector.length(offsets[targets]) <= _RIGID * length) & (strays < _STEADY * length)
-    wrong = (vector.length(offsets[targets] - usual) > _RIGID * length) & (strays < _RIGID * length)
+    declared, apart = vector.length(offsets[targets]), vector.length(offsets[targets] - usual)
+    missing = (declared <= _RIGID * length) & (strays < _STEADY * length)
+    wrong = (apart > _RIGID * length) & (strays < _RIGID * length) & (length > _FOLDED * declared)
     rest = offsets.copy()
     rest[targets[missing | wrong]] = usual[missing | wrong]
     return rest
