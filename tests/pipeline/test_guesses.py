@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+import supple
 from supple.model import Character, Clip, Origin, Skeleton
 from supple.pipeline.guesses import UNITS, Figure, guess_unit, guess_up
+from support import outside
 
 TURNS = {  # from Y up
     "y": Rotation.identity(),
@@ -52,7 +54,7 @@ def path(start, end):
 
 def lying(share, tilt, height=0.12):
     """It stands at the origin, and then lies for a `share` of the take with its feet still there."""
-    down = (PHASE >= 1 - share)[:, None]
+    down = (1 - share <= PHASE)[:, None]
     flat = Rotation.from_rotvec(tilt, degrees=True).apply((0, 0.95, 0)) + np.array((0, height, 0))
     return np.where(down, flat, (0, 0.95, 0)), np.where(down, tilt, 0)
 
@@ -113,3 +115,23 @@ def test_where_no_standard_unit_fits_the_figure_gets_a_usual_size():
 @pytest.mark.parametrize("unit", [1, 0.01, 0.001])
 def test_what_is_no_humanoid_is_metric(unit):
     assert guess_unit(figure(*TAKES["walk"], unit=unit, humanoid=False)) == unit
+
+
+@pytest.mark.parametrize(
+    ("name", "unit", "up"),
+    [
+        ("bvh/cmu_12_01_walk.bvh", "cmu", "y"),
+        ("bvh/cmu_05_20_dance.bvh", "cmu", "y"),
+        ("bvh/cmu_16_15_walk_asfnames.bvh", "cm", "y"),
+        ("bvh/rokoko_dance.bvh", "cm", "y"),
+        ("bvh/pybvh_xsens_style.bvh", "cm", "y"),
+        ("bvh/pybvh_zup_fingers.bvh", "in", "z"),
+        ("bvh/makehuman_walk.bvh", "dm", "z"),
+        ("bvh/makehuman_tpose.bvh", "dm", "z"),
+        ("asf/14/14_31_sit_stand.amc", "cmu", "y"),
+        ("asf/14/14.asf", "cmu", "y"),
+    ],
+)
+def test_real_files(name, unit, up):
+    origin = supple.load(outside.corpus(name)).origin
+    assert (origin.unit, origin.up) == (pytest.approx(UNITS[unit]), up)

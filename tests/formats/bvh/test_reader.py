@@ -196,6 +196,7 @@ FAULTS = [
     (BVH.replace("91.0", "-1.#IND"), "line 20: '-1.#IND' is not a finite number"),
     (BVH.replace("91.0", "inf").replace("\n", "\r\n"), "line 20: 'inf' is not a finite number"),
     (BVH.replace("91.0", "1e40"), "line 20: '1e40' is too large"),
+    (BVH.replace("10.5", "1.#QNAN"), "line 8: .*'1.#QNAN' is not a finite number"),
     (BVH.replace("10.5", "nan"), "line 8: .*'nan' is not a finite number"),
     (BVH.replace("91.0 ", ""), "line 20: this row has 8 values, but the joints have 9"),
     (BVH.replace("91.0", "91.0 5.0"), "line 20: this row has 10 values"),

@@ -8,7 +8,6 @@ from supple.formats.files import MAX_DEPTH, MAX_JOINTS
 from supple.formats.text import quoted
 
 _CHANNEL_NAMES = {name.lower().encode(): name for name in (*POSITIONS, *ROTATIONS, *SCALES)}
-_MAX_CHANNELS = len(_CHANNEL_NAMES)
 
 # A name is the rest of its line, short of a brace that ends the line or that a keyword or a comment follows.
 _NAME = rb"([^\r\n]*?)(?=[\r\n]|\{[ \t]*+(?:[\r\n#]|//|OFFSET\s|CHANNELS\s))"
@@ -18,7 +17,6 @@ _END_SITE = pattern(rb"End(?:[ \t_]*Site)?\b" + _NAME)
 _OPEN, _CLOSE = pattern(rb"\{"), pattern(rb"\}")
 _OFFSET = pattern(rb"OFFSET\b")
 _CHANNELS = pattern(rb"CHANNELS\s++(\d{1,9})((?:[\s,]++[XYZ](?:position|rotation|scale)\b)*+)")
-_CHANNEL = re.compile(rb"\w+")
 
 
 def parse_hierarchy(scanner: Scanner) -> list[Node]:
@@ -68,13 +66,19 @@ def _name(found: re.Match[bytes]) -> str:
 
 
 def _channels(scanner: Scanner, found: re.Match[bytes]) -> tuple[str, ...]:
-    channels = tuple(_CHANNEL_NAMES[word] for word in _CHANNEL.findall(found[2].lower()))
+    channels = tuple([_CHANNEL_NAMES[word] for word in found[2].lower().replace(b",", b" ").split()])
     if len(channels) < int(found[1]):
         word = word_at(scanner.data, scanner.place)
         if word and word.upper() not in ("JOINT", "END", "}"):
             raise scanner.error(f"{quoted(word)} is no channel; use {', '.join(_CHANNEL_NAMES.values())}")
     if len(channels) != int(found[1]):
         raise scanner.error(f"CHANNELS says {int(found[1])}, but names {len(channels)}; correct it", found.start())
-    if len(channels) > _MAX_CHANNELS or any(channels.count(name) > 1 for name in channels if name not in ROTATIONS):
+    if len(set(channels)) < len(channels) and not _is_proper_euler(channels):
         raise scanner.error("CHANNELS names one channel twice; correct it", found.start())
     return channels
+
+
+def _is_proper_euler(channels: tuple[str, ...]) -> bool:
+    """Whether the only repeat is in three rotations such as ZXZ."""
+    turns = [name for name in channels if name in ROTATIONS]
+    return len(turns) == 3 and turns[0] == turns[2] != turns[1] and len(set(channels)) == len(channels) - 1

@@ -6,7 +6,7 @@ from pathlib import Path
 from supple.errors import FileError
 from supple.formats.text import line_at, line_error, not_a_number, number, quoted
 
-_GAP = rb"(?:[\x00- ]|(?:\#|//)[^\r\n]*+)*+"  # white space and comments
+_GAP = rb"[\x00- ]*+(?:(?:\#|//)[^\r\n]*+[\x00- ]*+)*+"  # white space and comments
 _SKIP = re.compile(_GAP)
 _WORD = re.compile(rb"[^\x00- ]*+")
 
@@ -16,7 +16,7 @@ def pattern(text: bytes) -> re.Pattern[bytes]:
     return re.compile(b"(?:" + text + b")" + _GAP, re.IGNORECASE)
 
 
-_VALUE = pattern(rb"([^\x00- {}#/]+?)[,;]?(?=[\x00- {}#/])")
+_VALUE = pattern(rb"([^\x00- {}#/]++(?:(?<=\.)#\w*)?)")
 
 
 class Scanner:
@@ -41,7 +41,7 @@ class Scanner:
     def number(self, what: str) -> float:
         """The number that comes next."""
         found = self.expect(_VALUE, what)
-        word = found[1].decode(errors="replace")
+        word = found[1].rstrip(b",;").decode(errors="replace")
         if (value := number(word)) is None:
             raise self.error(f"expected {what}, but {not_a_number(word)}", found.start())
         return value
