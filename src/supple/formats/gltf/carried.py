@@ -52,8 +52,8 @@ class MeshData:
     Attributes:
         name: what the `Mesh` was called when it was read.
         index: of the file's mesh.
-        mesh: that mesh, less its primitives.
-        primitive: the one that became this `Mesh`.
+        mesh: that mesh.
+        primitive: the one of its primitives that became this `Mesh`.
         skin: the index of its skin, if it had one.
         morph_names: what the skeleton called the mesh's targets.
     """

@@ -24,7 +24,7 @@ class Keys(NamedTuple):
 
 def rising(times: Floats) -> Floats:
     """`times` in float32, with those that coincide the least step apart. The last of them stays, if there is room."""
-    if times[-1] > np.finfo(np.float32).max / 2:
+    if times[-1] > np.finfo(np.float32).max:
         raise InvalidValueError(f"a key at {times[-1]:g} s is later than glTF can say")
     # From zero up, floats are in the same order as their bits.
     steps = np.arange(len(times), dtype=np.int32)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,13 +12,15 @@ from supple.formats.gltf import compression, textures
 from supple.formats.gltf.accessors import INDEX_DATA, VERTEX_DATA, Accessor, Accessors
 from supple.formats.gltf.carried import KEY, MeshData
 from supple.formats.gltf.read_nodes import Rig
-from supple.formats.gltf.tree import Json, put, without
+from supple.formats.gltf.tree import Json, put
 from supple.maths import vector
 from supple.maths.arrays import Floats, Ints, check_indices, checked, frozen
 from supple.model import Material, Mesh, Morphs, Skin
 from supple.model.fields import trusted
 
 TRIANGLES, _STRIP, _FAN = 4, 5, 6
+
+Record = TypeVar("Record", Mesh, Morphs, Skin)
 
 _QUANTISABLE = ("POSITION", "NORMAL", "TANGENT", "TEXCOORD_")
 
@@ -84,7 +86,7 @@ class MeshReader:
             skin=None if skin is None else self._skin(key, primitive["attributes"], skin, place),
             morphs=shape.morphs
             and _changed(shape.morphs, indices=frozen(shape.morphs.indices + morphs.start, np.int32)),
-            carried={KEY: MeshData(self._token, name, key[0], without(mesh, "primitives"), primitive, skin, names)},
+            carried={KEY: MeshData(self._token, name, key[0], mesh, primitive, skin, names)},
         )
 
     def _shape(self, primitive: Json, place: str) -> Mesh | None:
@@ -130,8 +132,7 @@ class MeshReader:
                 warn(f"{self._path}: raised the negative skin weights of {place} to zero")
             self._weights[key] = Skin(joints, bind_matrices, slots, np.maximum(weights, 0))
         check_indices("JOINTS", self._weights[key].slots, len(joints))
-        skin: Skin = _changed(self._weights[key], joints=joints, bind_matrices=bind_matrices)
-        return skin
+        return _changed(self._weights[key], joints=joints, bind_matrices=bind_matrices)
 
 
 def rgba(colors: Accessor) -> Floats:
@@ -194,6 +195,6 @@ def _whole(accessor: Accessor, kind: str, what: str) -> Ints:
     return checked(what, accessor.values, (None, None), np.uint32)
 
 
-def _changed(record: Any, **changes: Any) -> Any:
+def _changed(record: Record, **changes: Any) -> Record:
     """`dataclasses.replace` without checking and copying the arrays again."""
     return trusted(type(record), **{field.name: getattr(record, field.name) for field in fields(record)} | changes)

@@ -58,7 +58,7 @@ _NUMBER = Leaf("a finite number", (int, float), lambda values, _: max(map(abs, v
 _TEXT = Leaf("a string", (str,))
 _FLAG = Leaf("true or false", (bool,))
 _ACCESSOR, _NODE = _index("accessors"), _index("nodes")
-_EXTENDED = {"extensions": {}}
+_EXTENDED: Json = {"extensions": {}}
 _NAMED = {"name": _TEXT, **_EXTENDED}
 _IN_VIEW = {"bufferView!": _index("bufferViews"), "byteOffset": _whole(0)}
 _UV_SET = {"texCoord": _whole(0, 255)}
@@ -177,7 +177,9 @@ _DOCUMENT: dict[str, Any] = {
 
 def check(document: Json) -> None:
     """Refuse a `document` that breaks the schema, naming the place. Harmless oddities are mended in it."""
-    sections = {key: [{}] for key, rule in _DOCUMENT.items() if isinstance(rule, list) and isinstance(rule[0], dict)}
+    sections: Json = {
+        key: [{}] for key, rule in _DOCUMENT.items() if isinstance(rule, list) and isinstance(rule[0], dict)
+    }
     if not all(isinstance(document.get(key, []), list) for key in sections):
         _mend(document, sections, document, ())  # first, as indices are held against their lengths
     if not _fits([document], _DOCUMENT, document):
@@ -213,13 +215,12 @@ def _mend(value: Any, rule: Rule, document: Json, place: Place) -> Any:
             value = int(value)
         if not _fits([value], rule, document):
             raise _fault(place, rule.wanted, value)
-    elif type(value) is not type(rule):
-        raise _fault(place, "a list" if isinstance(rule, list) else "an object", value)
-    elif isinstance(rule, list):
-        for i, part in enumerate(value):
-            value[i] = _mend(part, rule[0], document, (*place, i))
-    else:
+    elif isinstance(rule, list) and isinstance(value, list):
+        value[:] = [_mend(part, rule[0], document, (*place, i)) for i, part in enumerate(value)]
+    elif isinstance(rule, dict) and isinstance(value, dict):
         _mend_object(value, rule, document, place)
+    else:
+        raise _fault(place, "a list" if isinstance(rule, list) else "an object", value)
     return value
 
 

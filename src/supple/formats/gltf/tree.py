@@ -1,7 +1,8 @@
 """Looking into JSON, and making changed copies of it."""
 
+import re
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 from supple.errors import InvalidValueError
 
@@ -34,6 +35,16 @@ def dig(value: Any, *keys: str) -> Any:
     return value
 
 
+def pointed_at(value: Any, pointer: str) -> Any:
+    """The part of `value` that a JSON pointer such as "/nodes/0" names, or None."""
+    for step in pointer.split("/")[1:]:
+        if isinstance(value, list) and re.fullmatch("[0-9]{1,9}", step) and int(step) < len(value):
+            value = value[int(step)]
+        else:
+            value = dig(value, step.replace("~1", "/").replace("~0", "~"))
+    return value
+
+
 def without(spec: Json, *keys: str) -> Json:
     """A shallow copy of `spec` that lacks `keys`."""
     return {key: value for key, value in spec.items() if key not in keys}
@@ -47,7 +58,7 @@ def put(spec: Json, key: str, value: Any) -> None:
         spec.pop(key, None)
 
 
-def is_index(value: Any, count: int) -> bool:
+def is_index(value: Any, count: int) -> TypeGuard[int]:
     """Whether `value`, of any type, picks one of `count` things."""
     return type(value) is int and 0 <= value < count
 

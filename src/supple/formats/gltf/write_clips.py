@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from supple.formats.gltf.carried import ClipData, carried_by
 from supple.formats.gltf.extensions import POINTER
 from supple.formats.gltf.keys import Keys, rising, track_keys, weight_keys
 from supple.formats.gltf.store import Store
-from supple.formats.gltf.tree import Json, dig, without
+from supple.formats.gltf.tree import Json, dig, pointed_at, without
 from supple.formats.gltf.write_nodes import Nodes
 from supple.formats.gltf.write_primitive import unit_length
 from supple.maths import quaternion
@@ -20,6 +19,7 @@ from supple.maths.arrays import Floats
 from supple.model import Clip, Track
 
 _MODES = {"step": "STEP", "linear": "LINEAR", "cubic": "CUBICSPLINE"}
+_PROPERTY = re.compile(r"/[^/]*(/[0-9]+)?$")  # the end of a pointer, such as /yfov or /weights/2
 
 
 class Animations:
@@ -82,11 +82,7 @@ class Animations:
         pointer = dig(target, "extensions", POINTER, "pointer")
         if not isinstance(pointer, str):
             return "node" not in target or self._nodes.of_original.get(target["node"]) == target["node"]
-        owner: Any = self._document
-        for step in re.sub(r"/weights/\d+$", "/weights", pointer).split("/")[1:-1]:
-            steps = {str(i): part for i, part in enumerate(owner)} if isinstance(owner, list) else owner
-            owner = dig(steps, step.replace("~1", "/").replace("~0", "~"))
-        return owner is not None
+        return pointed_at(self._document, _PROPERTY.sub("", pointer)) is not None
 
     def _channels(self, keys: dict[tuple[int, str], Keys], own: ClipData | None) -> tuple[list[Json], list[Json]]:
         outputs = self._store.add_together([sampler.output for sampler in keys.values()])

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from supple.errors import warn
 from supple.formats.gltf.carried import FileData, MeshData, carried_by
 from supple.formats.gltf.slots import Slots
 from supple.formats.gltf.store import Store
-from supple.formats.gltf.tree import Json, dig, put, without
+from supple.formats.gltf.tree import Json, put, without
 from supple.formats.gltf.write_materials import Materials
 from supple.formats.gltf.write_nodes import Nodes
 from supple.formats.gltf.write_primitive import primitive
@@ -25,7 +27,8 @@ class Meshes:
         self, skeleton: Skeleton, source: FileData | None, nodes: Nodes, materials: Materials, store: Store
     ) -> None:
         self._skeleton, self._nodes, self._materials, self._store = skeleton, nodes, materials, store
-        self._document, self._token = (source.document, source.token) if source else ({}, None)
+        self._document = source.document if source else {}
+        self._token = source.token if source else None
         self._pinned = bool(source and source.pinned)
         self._slots = Slots(len(self._document.get("meshes", ())))
         self._skins = Skins(self._document, nodes, store)
@@ -63,26 +66,34 @@ class Meshes:
 
     def _hang(self, group: list[Mesh], node: int) -> None:
         morphs = list(dict.fromkeys(i for mesh in group if mesh.morphs for i in mesh.morphs.indices.tolist()))
-        own, data = self._own_data(group[0]), carried_by(group[0].carried, MeshData)
-        spec = dict(own.mesh) if own else without(data.mesh, "extensions") if data else {}
-        if not data or group[0].name != data.name:
-            spec["name"] = group[0].name
-        names = tuple(self._skeleton.morph_names[i] for i in morphs)
         weights = self._skeleton.morph_weights[morphs].tolist()
-        if names != (data.morph_names if data else ()):
-            extras = spec["extras"] if isinstance(spec.get("extras"), dict) else {}
-            put(spec, "extras", without(extras, "targetNames") | ({"targetNames": list(names)} if names else {}))
-            put(spec, "weights", weights)
-        elif len(dig(spec, "weights") or ()) != len(morphs) or not morphs:
-            spec.pop("weights", None)
-        spec["primitives"] = [
-            self._store.resolved(primitive(mesh, morphs, self._materials, self._token)) for mesh in group
-        ]
-        self._nodes.specs[node]["mesh"] = self._slots.claim(own.index if own else None, self._store.resolved(spec))
+        spec = self._heading(group[0], [self._skeleton.morph_names[i] for i in morphs], weights)
+        resolved = self._store.resolved  # one primitive at a time, so that its copies are soon let go
+        primitives = [resolved(primitive(mesh, morphs, self._materials, self._token)) for mesh in group]
+        own = self._own_data(group[0])
+        index = self._slots.claim(own.index if own else None, resolved(spec) | {"primitives": primitives})
+        self._nodes.specs[node]["mesh"] = index
         if morphs:
             self.morphs[node] = morphs
-            if _differ(weights, spec.get("weights", [0] * len(morphs))):
+            if not np.array_equal(weights, np.array(spec.get("weights", [0] * len(morphs)), np.float32)):
                 self._nodes.specs[node]["weights"] = weights
+
+    def _heading(self, first: Mesh, morph_names: list[str], weights: list[float]) -> Json:
+        """All of a glTF mesh but its primitives."""
+        data = carried_by(first.carried, MeshData)
+        spec = without(data.mesh, "primitives") if data else {}
+        if not self._own_data(first):
+            spec.pop("extensions", None)  # they hold the indices of another file
+        if not data or first.name != data.name:
+            spec["name"] = first.name
+        if tuple(morph_names) != (data.morph_names if data else ()):
+            extras = dict(spec["extras"]) if isinstance(spec.get("extras"), dict) else {}
+            put(extras, "targetNames", morph_names)
+            put(spec, "extras", extras)
+            put(spec, "weights", weights)
+        elif not weights or len(spec.get("weights", ())) != len(weights):
+            spec.pop("weights", None)
+        return spec
 
     def _keep_unused(self) -> None:
         """Meshes that no node showed ride along. Removed ones do too, where something may count on their indices."""
@@ -97,8 +108,3 @@ class Meshes:
             if key in node:
                 node[key] = moved[node[key]]
         return specs
-
-
-def _differ(weights: list[float], others: list[float]) -> bool:
-    """By more than the rounding to float32."""
-    return any(abs(a - b) > 1e-7 * abs(b) for a, b in zip(weights, others, strict=True))

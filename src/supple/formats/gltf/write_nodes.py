@@ -17,11 +17,13 @@ class Nodes:
     Attributes:
         of_joint: the node of each joint.
         of_original: the node that each of the original file's has become, unless its joint was removed.
+        as_read: all of those are there, under the parents that they had.
     """
 
     def __init__(self, skeleton: Skeleton, source: FileData | None) -> None:
         self._document = source.document if source else {}
         originals = self._document.get("nodes", [])
+        self.as_read = source is not None and _same_tree(skeleton, source)
         came_from = _origins(skeleton, source) if source else {}
         # The place of a removed node is held by an empty one, where closing the gap could break an extension.
         places = range(len(originals)) if source and source.pinned else sorted(came_from.values())
@@ -98,11 +100,15 @@ class Nodes:
         return [self.of_original[node] for node in originals if node in self.of_original]
 
 
+def _same_tree(skeleton: Skeleton, source: FileData) -> bool:
+    return np.array_equal(skeleton.parents[: len(source.nodes)], source.skeleton.parents)
+
+
 def _origins(skeleton: Skeleton, source: FileData) -> dict[int, int]:
     """The original node of each joint that has one: by name, or by place where a joint was only renamed."""
     node_named = dict(zip(source.skeleton.names, source.nodes, strict=True))
     found = {joint: node_named[name] for joint, name in enumerate(skeleton.names) if name in node_named}
-    if np.array_equal(skeleton.parents[: len(source.nodes)], source.skeleton.parents):
+    if _same_tree(skeleton, source):
         taken = set(found.values())
         found = {joint: node for joint, node in enumerate(source.nodes) if node not in taken} | found
     return found
