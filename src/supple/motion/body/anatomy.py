@@ -20,6 +20,8 @@ from supple.model.deform import followers
 from supple.model.roles import FINGERS, SIDES
 from supple.motion.body.stance import pair
 
+USUAL_TOE = np.array([0, -0.06, 0.15])  # from the ankle, in legs
+
 _OWN_LEAN = np.radians(3)  # so much of a trunk's lean is the character's posture, and is kept
 _SHORTEST_FOOT = 0.045  # legs; toes nearer to the ankle than this say nothing of where the foot points
 
@@ -105,21 +107,21 @@ class Anatomy:
         return 2 * elbow - self.place(limb.upper)
 
     def toe(self, side: str) -> int | None:
-        """The joint that marks the front of a foot: its toes, or else its farthest child."""
+        """The joint that marks the front of a foot: its toes, or else its foremost child that is not behind it."""
         foot = self.joints[f"{side}Foot"]
         if f"{side}Toes" in self.joints:
             return self.joints[f"{side}Toes"]
-        ahead = {
-            child: float(quaternion.rotate(self.upright, self.places[child] - self.places[foot])[2])
-            for child in self.skeleton.children(foot)
-        }
-        child = max(ahead, key=ahead.__getitem__, default=None)
-        return child if child is not None and ahead[child] > _SHORTEST_FOOT * self.leg else None
+        children = list(self.skeleton.children(foot))
+        offsets = quaternion.rotate(self.upright, self.places[children] - self.places[foot]) / self.leg
+        marks = (vector.length(offsets) > _SHORTEST_FOOT) & (offsets[:, 2] > -0.01) & (offsets[:, 1] < 0.02)
+        return children[np.where(marks, offsets[:, 2], -np.inf).argmax()] if marks.any() else None
 
     def ankle_height(self) -> float | None:
         """The ankles' height, if this is a rest pose that stands on the ground plane as a character's does."""
         height = float(vector.dot(self.both("Foot"), self.up).mean())
-        return height if self.standing is self.skeleton.rest and 0 < height < 0.45 * self.leg else None
+        lowest = vector.dot(self.places[self.skeleton.subtree(self.joints["leftFoot"])], self.up).min()
+        grounded = lowest > -0.03 * self.leg and 0 < height < 0.45 * self.leg
+        return height if grounded and self.standing is self.skeleton.rest else None
 
     def place(self, role: str) -> Floats:
         """(3,): where a role's joint stands."""
@@ -168,14 +170,18 @@ class Anatomy:
         return quaternion.multiply(quaternion.inverse(limb.turn(bones, hinge)), self.upright)
 
     def _foot_turn(self, side: str) -> Floats:
-        turn = self.upright
-        if not self.meshes:  # a skin is modelled with its soles flat, but a bare skeleton's feet roll with its shins
-            shin = quaternion.rotate(turn, self.place(f"{side}Foot") - self.place(f"{side}LowerLeg"))
+        """A skin is modelled with its soles flat. A bare skeleton's feet may roll with splayed legs, or hang down."""
+        turn, ankle = self.upright, self.place(f"{side}Foot")
+        if not self.meshes:
+            shin = quaternion.rotate(turn, ankle - self.place(f"{side}LowerLeg"))
             turn = quaternion.multiply(quaternion.between(shin * (1 - FORWARD), -UP), turn)
-        if (toe := self.toe(side)) is not None:
-            ahead = quaternion.rotate(turn, self.places[toe] - self.place(f"{side}Foot")) * LEVEL
-            if vector.length(ahead) > _SHORTEST_FOOT * self.leg and ahead[2] > 0:
-                turn = quaternion.multiply(quaternion.between(ahead, FORWARD), turn)
+        if (toe := self.toe(side)) is None:
+            return turn
+        to_toe = quaternion.rotate(turn, self.places[toe] - ankle)
+        if not self.meshes and self.ankle_height() is None and vector.angle(to_toe, -UP) < np.radians(35):
+            return quaternion.multiply(quaternion.between(to_toe, USUAL_TOE), turn)
+        if vector.length(to_toe * LEVEL) > _SHORTEST_FOOT * self.leg and to_toe[2] > 0:
+            return quaternion.multiply(quaternion.between(to_toe * LEVEL, FORWARD), turn)
         return turn
 
     def _hand_turn(self, side: str, arm: Limb, forearm_turn: Floats) -> Floats:

@@ -10,6 +10,7 @@ from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Bools, Floats, Ints
 from supple.maths.vector import LEVEL, UP
 from supple.model.roles import SIDES
+from supple.motion.body.anatomy import USUAL_TOE
 from supple.motion.body.performance import Performance
 from supple.motion.feet.floor import TOLERANCE, Floor
 
@@ -19,7 +20,6 @@ _GLIMPSE = 1 / 30  # seconds over which a speed is taken
 _SHORTEST_CONTACT = 0.085
 _SHORTEST_FOOTHOLD = 0.25  # off the floor; a foot hangs still for less at the top of a jump
 _SHORTEST_STEP = 0.06
-_USUAL_TOE = np.array([0, -0.06, 0.15])  # from the ankle
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,7 @@ class Footing:
         planted: (step, side).
         ground: (step, side) the height above the floor of what a foot stands on, or passes over between two such.
         lift: (step, side) a foot's height above that.
+        tiptoe: (step, side) how far a planted foot's ball has risen from the ground.
         floor: the height of an ankle that stands flat on the floor.
         flattening: (side, 4) follows a foot's turn from the T-pose, so that it is level when the sole is.
     """
@@ -47,6 +48,7 @@ class Footing:
     planted: Bools
     ground: Floats
     lift: Floats
+    tiptoe: Floats
     floor: Floor
     flattening: Floats
 
@@ -76,7 +78,8 @@ class Footing:
         floor = Floor.fit(places[own], heights[own], resting[own], _rest_floor(performance))
         heights -= floor.height(places)
         planted, ground, lift = _support(resting, heights, rate)
-        return Footing(rate, frames, own, drift + carried, bool(belt.any()), planted, ground, lift, floor, flattening)
+        tiptoe = _tiptoe(heights, planted, rate)
+        return Footing(rate, frames, own, drift + carried, bool(belt.any()), planted, ground, lift, tiptoe, floor, flattening)
 
 
 def _steps(performance: Performance) -> tuple[Ints, slice, Floats]:
@@ -96,7 +99,7 @@ def _ankles_and_toes(performance: Performance) -> Floats:
             points[:, i, 1] = performance.places[:, toe]
         else:
             turn = performance.turn(anatomy.joints[f"{side}Foot"])
-            points[:, i, 1] += quaternion.rotate(turn, _USUAL_TOE * anatomy.leg)
+            points[:, i, 1] += quaternion.rotate(turn, USUAL_TOE * anatomy.leg)
     return points
 
 
@@ -173,6 +176,15 @@ def _support(resting: Bools, heights: Floats, rate: float) -> tuple[Bools, Float
         lift[:, side] = np.maximum(lift[:, side] + ground[:, side] - lowest, 0)
         ground[:, side] = lowest
     return planted, ground, lift
+
+
+def _tiptoe(heights: Floats, planted: Bools, rate: float) -> Floats:
+    out = np.zeros_like(heights)
+    for side in (0, 1):
+        for start, end in curves.runs(planted[:, side]):
+            out[start:end, side] = heights[start:end, side] - np.percentile(heights[start:end, side], 30)
+        out[:, side] = curves.bridge(out[:, side, None], planted[:, side], 0.2 * rate, 0.1 * rate)[:, 0]
+    return np.maximum(curves.smooth(out, 0.015 * rate), 0)
 
 
 def _lower_foothold(ground: Floats, down: Bools) -> Floats:

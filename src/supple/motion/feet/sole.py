@@ -32,10 +32,12 @@ class Sole:
     Attributes:
         parts: those vertices, with their weights.
         outline: (point, 3) where they lie from the ankle, in the T-pose.
+        toes: the length of the part that bends.
     """
 
     parts: Sequence[Mesh]
     outline: Floats
+    toes: float
 
     @staticmethod
     def of(anatomy: Anatomy, side: str) -> Sole:
@@ -47,8 +49,10 @@ class Sole:
             picked(part.mesh, _outermost(part.mesh, quaternion.rotate(straighten, part.positions), family[1:]))
             for part in followers(anatomy.meshes, family, anatomy.standing)
         ] or [_usual_foot(anatomy, side, straighten)]
-        places = Sole(parts, np.empty((0, 3))).points(anatomy.standing.matrices())
-        return Sole(parts, quaternion.rotate(straighten, places - anatomy.places[foot]))
+        places = _skinned(parts, anatomy.standing.matrices())
+        ball = anatomy.places[anatomy.joints.get(f"{side}Toes", foot)]
+        toes = float(quaternion.rotate(straighten, places - ball)[:, 2].max())
+        return Sole(parts, quaternion.rotate(straighten, places - anatomy.places[foot]), toes)
 
     @property
     def depth(self) -> float:
@@ -62,7 +66,7 @@ class Sole:
 
     def points(self, matrices: Floats) -> Floats:
         """(..., point, 3) in model space, under the skeleton's model `matrices`."""
-        return np.concatenate([deform(part, matrices, np.empty(0)).positions for part in self.parts], axis=-2)
+        return _skinned(self.parts, matrices)
 
 
 def slips(points: Floats) -> Floats:
@@ -71,6 +75,10 @@ def slips(points: Floats) -> Floats:
     lowest = (points[:-1, :, 1] + points[1:, :, 1]).argmin(1)
     moves: Floats = (points[steps + 1, lowest] - points[steps, lowest]) * vector.LEVEL
     return moves
+
+
+def _skinned(parts: Sequence[Mesh], matrices: Floats) -> Floats:
+    return np.concatenate([deform(part, matrices, np.empty(0)).positions for part in parts], axis=-2)
 
 
 def _outermost(mesh: Mesh, places: Floats, toes: Sequence[int]) -> Ints:
