@@ -5,6 +5,7 @@ import numpy as np
 from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats, Ints
 
+_BATCH = 16_384  # rotations worked on at once, so that they stay in the cache
 _LOCKED = 1e-5  # the cosine of a middle angle at which the outer two can no longer be told apart
 
 
@@ -13,17 +14,29 @@ def rotations_from(angles: Floats, axes: Ints) -> Floats:
 
     Each joint has its own axes, with 0 for X. An unused step has angles of zero.
     """
-    sines, cosines = np.sin(angles / 2), np.cos(angles / 2)
-    joints = np.arange(len(angles))
-    parts = np.zeros((4, len(angles), angles.shape[-1]), angles.dtype)
-    parts[3] = 1
-    for step, axis in enumerate(axes.T):
-        sine, cosine = sines[:, step], cosines[:, step]
+    count, _, frames = angles.shape
+    rotations = np.empty((count, frames, 4), angles.dtype)
+    batch = max(_BATCH // frames, 1)
+    for first in range(0, count, batch):
+        some = slice(first, first + batch)
+        for i, part in enumerate(_composed(angles[some] / 2, axes[some])):
+            rotations[some, :, i] = part
+    return rotations
+
+
+def _composed(halves: Floats, axes: Ints) -> Floats:
+    """(4, joint, frame) from half of each angle."""
+    sines, cosines, joints = np.sin(halves), np.cos(halves), np.arange(len(halves))
+    parts = np.zeros((4, len(halves), halves.shape[-1]), halves.dtype)
+    parts[axes[:, 0], joints], parts[3] = sines[:, 0], cosines[:, 0]
+    for step in range(1, axes.shape[1]):
+        axis, sine, cosine = axes[:, step], sines[:, step], cosines[:, step]
         # A turn about one axis mixes that component with w, and the other two with each other.
-        for first, second in ((axis, 3), ((axis + 1) % 3, (axis + 2) % 3)):
-            a, b = parts[first, joints], parts[second, joints]
-            parts[first, joints], parts[second, joints] = a * cosine + b * sine, b * cosine - a * sine
-    return vector.stack(*parts)
+        own, following, last = (((axis + i) % 3, joints) for i in range(3))
+        for first, second in ((own, 3), (following, last)):
+            a, b = parts[first], parts[second]
+            parts[first], parts[second] = a * cosine + b * sine, b * cosine - a * sine
+    return parts
 
 
 def angle_curves(rotations: Floats, order: str) -> Floats:

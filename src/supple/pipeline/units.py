@@ -1,7 +1,7 @@
 """Between a file's unit and up axis and Supple's metres with Y up."""
 
 import math
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
@@ -99,6 +99,7 @@ class _Conversion:
 
     def __init__(self, character: Character, factor: float, turn: Floats) -> None:
         self.factor, self.turn = factor, turn
+        self.matrix = np.rint(quaternion.to_matrix(turn)) * factor  # quarter turns, so rounding makes it exact
         self.is_root = character.skeleton.parents < 0
         # Vertices keep their numbers, so with meshes it is the roots that must scale.
         self.scales_roots = bool(character.meshes)
@@ -110,7 +111,9 @@ class _Conversion:
         offsets[roots] = self._at_root("translation", rest.translations[roots])
         rotations[roots] = self._at_root("rotation", rest.rotations[roots])
         scales[roots] = self._at_root("scale", rest.scales[roots])
-        return replace(skeleton, offsets=offsets, rotations=rotations, scales=scales)
+        changed = {"offsets": offsets, "rotations": rotations, "scales": scales}
+        kept = {field.name: getattr(skeleton, field.name) for field in fields(skeleton)}
+        return trusted(Skeleton, **kept | {name: finite(name, values) for name, values in changed.items()})
 
     def track(self, track: Track) -> Track:
         if track.channel != "weight" and self.is_root[track.target]:
@@ -126,9 +129,9 @@ class _Conversion:
     def _at_root(self, channel: str, values: Floats) -> Floats:
         """Each of these is linear, so it serves for tangents too."""
         if channel == "rotation":
-            return quaternion.multiply(self.turn, values)
+            return values if self.turn[3] == 1 else quaternion.multiply(self.turn, values)
         if channel == "translation":
-            moved: Floats = values @ (np.rint(quaternion.to_matrix(self.turn)).T * self.factor)
+            moved: Floats = values @ self.matrix.T
             return moved
         return values * self.factor if self.scales_roots else values
 

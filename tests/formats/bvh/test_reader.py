@@ -244,3 +244,8 @@ def test_a_damaged_file_is_read_or_refused_and_never_gains_frames(tmp_path_facto
         except FileError:
             return
     assert all(len(clip.times) <= 3 and np.isfinite(frames(character)).all() for clip in character.clips)
+
+
+def test_a_file_of_positions_alone(tmp_path):
+    text = take("HIERARCHY\nROOT marker\n{\nOFFSET 0 0 0\nCHANNELS 1 Yposition\n}\n", [[1], [2]])
+    assert frames(loaded(tmp_path, text))[:, 0, 1, 3].tolist() == [1, 2]

@@ -9,7 +9,7 @@ from supple.maths.arrays import Floats
 
 USUAL_ROTATIONS = ("Zrotation", "Xrotation", "Yrotation")
 
-_STILL = 1e-5  # radians, or a share of a length: what float32 leaves of no motion at all
+_STILL = 3e-5  # radians, or a share of a length: what float32 leaves of no motion at all
 
 Curves = dict[str, Floats]  # (frame,) for each channel, in the order of the columns
 
