@@ -1,19 +1,17 @@
-"""The legs and arms that together make the likeliest body, and whether that body is a humanoid's."""
+"""The legs and arms that together make the likeliest body."""
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from supple.rig.humanoid.figure import Figure
 from supple.rig.humanoid.limbs import Limbs, read_arms, read_legs
-from supple.rig.humanoid.points import Point, degrees, direction, dot, mix, surprise, towards
+from supple.rig.humanoid.points import Point, cross, degrees, direction, dot, mix, off, surprise, towards
 from supple.rig.humanoid.twins import Twins
 
 _TRIED = 24  # twins read as legs, and for each of those as arms
-_SHORTEST = 0.12  # of an arm, over a leg
-_MOST_STOOP = 60.0  # degrees between the trunk and the legs
-_WORST_COST = 20.0
-_NUMBERS = {4: "four", 6: "six", 8: "eight", 10: "ten"}
+_SHORTEST_ARM, _SHORTEST_TRUNK = 0.12, 0.2  # over a leg
+_PLAIN_COST = 7.0  # people of ordinary build cost less, even with no names
 
 
 @dataclass(frozen=True)
@@ -36,9 +34,14 @@ class Body:
     stoop: float
     cost: float
 
-    @property
+    @cached_property
     def up(self) -> Point:
         return direction(self.pelvis, self.collar)
+
+    @cached_property
+    def forward(self) -> Point:
+        """The way that it faces if its first chains are on its left."""
+        return cross(self.across, self.up)
 
     @property
     def trunk(self) -> float:
@@ -48,7 +51,11 @@ class Body:
     @property
     def is_at_ease(self) -> bool:
         """Whether it stands so plainly like a person that no other pose need be looked at."""
-        return self.stoop < 30 and self.cost < _WORST_COST / 3
+        return self.stoop < 30 and self.cost < _PLAIN_COST
+
+    def height(self, point: Point) -> float:
+        """How far `point` is above the shoulders, in trunk lengths."""
+        return dot(self.up, towards(self.collar, point)) / self.trunk
 
 
 def find_body(figure: Figure, twins: list[Twins]) -> Body | None:
@@ -61,97 +68,60 @@ def find_body(figure: Figure, twins: list[Twins]) -> Body | None:
         if one.length < 0.2 * longest or not (legs := read_legs(figure, one, twins)):
             continue
         root = figure.points[one.pairs[0][0]]
-        near = [i for i, other in enumerate(chains) if other is not one and other.length > _SHORTEST * legs.length]
+        near = [i for i, other in enumerate(chains) if other is not one and other.length > _SHORTEST_ARM * legs.length]
         near.sort(key=lambda i: math.dist(root, figure.points[chains[i].pairs[0][0]]) / chains[i].length)
         for arms in filter(None, map(as_arms, near[:_TRIED])):
             if (body := _joined(figure, legs, arms)) and (cost := body.cost - _prominence(figure, body)) < least:
                 best, least = body, cost
-                longest = legs.length if body.cost < _WORST_COST / 2 else 0.0
+                longest = legs.length if body.cost < _PLAIN_COST else 0.0
     return best
 
 
-def objection(figure: Figure, twins: list[Twins], body: Body | None) -> str | None:
-    """Why `body` is no humanoid, or None if it is one."""
-    limbs = _count_limbs(figure, twins)
-    if limbs > 4 and (not body or (body.stoop > 35 and body.cost > _WORST_COST / 2)):
-        return f"it has {_NUMBERS.get(limbs, limbs)} limbs"
-    if not body:
-        return "it has no pair of arms and pair of legs that bend at an elbow and a knee"
-    if all("Wing" in figure.hints[joint].parts for joint in body.arms.joints(0)):
-        return "its arms are wings"
-    if any(_is_stood_on(figure, body, other) for other in twins[:_TRIED]):
-        return "it stands on four legs"
-    if body.stoop > _MOST_STOOP:
-        return "its trunk lies level, like a bird's or a beast's"
-    if body.cost > _WORST_COST:
-        return "its limbs are not placed or proportioned like a person's"
-    return None
-
-
 def _joined(figure: Figure, legs: Limbs, arms: Limbs) -> Body | None:
+    """The body that these make, unless one pair grows from the other or there is no trunk between them."""
     above_legs, above_arms = figure.line(legs.twins.fork), figure.line(arms.twins.fork)
-    feet = {joint for pair in legs.twins.pairs for joint in pair}
-    if not feet.isdisjoint([*above_arms, *arms.twins.pairs[0]]) or not set(arms.twins.pairs[0]).isdisjoint(above_legs):
-        return None  # one pair grows from the other
+    in_legs = {joint for pair in legs.twins.pairs for joint in pair}
+    if not in_legs.isdisjoint([*above_arms, *arms.twins.pairs[0]]) or not set(arms.twins.pairs[0]).isdisjoint(
+        above_legs
+    ):
+        return None
     hips, shoulders = ([figure.points[joint] for joint in one.twins.pairs[one.upper]] for one in (legs, arms))
-    across, arms_across = direction(hips[1], hips[0]), direction(shoulders[1], shoulders[0])
-    if dot(across, arms_across) < 0:
-        arms = arms.swapped()
-    pelvis, collar = mix(*hips), mix(*shoulders)
-    down = direction(collar, pelvis)
-    stoop = sum(degrees(down, _reach(figure, legs, side)) for side in (0, 1)) / 2
-    raised = max(degrees(down, _reach(figure, arms, 0)) - 100, 0)
-    twist = math.degrees(math.acos(min(abs(dot(across, arms_across)), 1)))
-    lean = 90 - degrees(across, down)
-    cost = legs.cost + arms.cost + _angles(stoop / 25, raised / 30, twist / 20, lean / 12)
-    cost += surprise(math.dist(pelvis, collar) / legs.length, 0.7, 0.55) + surprise(
-        arms.length / legs.length, 0.72, 0.4
-    )
+    pelvis, collar = mix(hips[0], hips[1]), mix(shoulders[0], shoulders[1])
+    if (trunk := math.dist(pelvis, collar)) <= _SHORTEST_TRUNK * legs.length:
+        return None
+    up, across, arms_across = direction(pelvis, collar), direction(*hips[::-1]), direction(*shoulders[::-1])
+    if (twist := degrees(across, arms_across)) > 90:
+        arms, twist = arms.swapped(), 180 - twist
+    stoop = _stoop(figure, legs, arms, trunk)
+    raised = max(80 - degrees(up, arms.reach(figure, 0)), 0)
+    cost = legs.cost + arms.cost + surprise(stoop / 20, raised / 20, twist / 15, (90 - degrees(across, up)) / 8)
+    cost += surprise(off(trunk / legs.length, 0.7, 0.45), off(arms.length / legs.length, 0.72, 0.3))
+    # Arms hang beside the joint that carries them: wings and capes start behind it, and hair hangs below it.
+    carrier = towards(collar, figure.points[arms.twins.fork])
+    cost += surprise(dot(carrier, cross(across, up)) / trunk / 0.08, max(dot(carrier, up) / trunk - 0.1, 0) / 0.1)
     cost += 4.0 * (arms.twins.fork in above_legs[:-1])  # trees grow from the hips, seldom from the chest
     return Body(legs, arms, pelvis, collar, across, stoop, cost)
 
 
-def _angles(*deviations: float) -> float:
-    """The cost of angles, each over its usual spread. It grows slowly far out, as poses do vary."""
-    return sum(2 * math.log1p(deviation**2 / 4) * 2 for deviation in deviations)
+def _stoop(figure: Figure, legs: Limbs, arms: Limbs, trunk: float) -> float:
+    """The mean angle between a leg and the trunk, by where the limbs start or by the backbone, whichever is more."""
+    lines = [towards(_root(figure, arms), _root(figure, legs))]
+    if (
+        legs.twins.fork in figure.line(arms.twins.fork)
+        and figure.distance(arms.twins.fork, legs.twins.fork) > trunk / 2
+    ):
+        lines.append(towards(figure.points[arms.twins.fork], figure.points[legs.twins.fork]))
+    return max(sum(degrees(line, legs.reach(figure, side)) for side in (0, 1)) / 2 for line in lines)
 
 
-def _reach(figure: Figure, limbs: Limbs, side: int) -> Point:
-    joints = limbs.joints(side)
-    return towards(figure.points[joints[0]], figure.points[joints[-1]])
+def _root(figure: Figure, limbs: Limbs) -> Point:
+    """The point between the first joints at which the two chains have parted."""
+    pairs = limbs.twins.pairs
+    parted = (pair for pair in pairs if figure.distance(*pair) >= 0.2 * figure.distance(*pairs[limbs.upper]))
+    return figure.middle(next(parted))
 
 
 def _prominence(figure: Figure, body: Body) -> float:
+    """What a body gains over the others in the rig by its size and its flesh."""
     flesh = sum(figure.mass[joint] for limbs in (body.legs, body.arms) for joint in limbs.joints(0))
-    return 3 * math.log(body.legs.length) + math.log(body.arms.length) + 0.5 * math.log(flesh + 1e-3)
-
-
-def _is_stood_on(figure: Figure, body: Body, other: Twins) -> bool:
-    """Whether `other` comes down to the floor that the feet stand on, from a part of the trunk far from the hips."""
-    if len(other.pairs) < 3 or other.pairs[0] == body.legs.twins.pairs[0] or other.fork not in _trunk(figure, body):
-        return False
-    top, bottom, feet = (
-        mix(*(figure.points[joint] for joint in pair))
-        for pair in (other.pairs[0], other.pairs[-1], body.legs.twins.pairs[-1])
-    )
-    down, height = direction(body.pelvis, feet), math.dist(body.pelvis, feet)
-    apart = towards(body.pelvis, top)
-    aside = math.sqrt(max(dot(apart, apart) - dot(apart, down) ** 2, 0))
-    upright = degrees(down, towards(top, bottom)) < 30
-    return upright and aside > 0.5 * height and abs(dot(down, towards(feet, bottom))) < 0.3 * height
-
-
-def _trunk(figure: Figure, body: Body) -> set[int]:
-    return {*figure.line(body.legs.twins.fork), *figure.line(body.arms.twins.fork)} - {-1}
-
-
-def _count_limbs(figure: Figure, twins: list[Twins]) -> int:
-    """The chains that are about as long as the longest twins, also where several share a first joint."""
-    count = 0
-    for one in twins:
-        if len(one.pairs) >= 3 and one.length > 0.6 * twins[0].length and not figure.bare[one.pairs[0][0]]:
-            branches = (figure.children[joint] for joint, _ in one.pairs)
-            count += 2 + 2 * sum(
-                figure.heft[child] > 0.6 * one.length for children in branches for child in children[1:]
-            )
-    return count
+    return 3 * math.log(body.legs.length) + 0.5 * math.log(flesh + 1e-3)

@@ -1,6 +1,7 @@
 """From a rig, and what the user knows of it, to its map of roles."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,22 +9,32 @@ import numpy as np
 from supple.errors import InvalidValueError, NotHumanoidError, unknown_name
 from supple.model import Character, Pose, Skeleton
 from supple.model.roles import ARM, LEG, REQUIRED, ROLES, SIDES, is_humanoid
-from supple.rig.humanoid.body import Body, find_body, objection
+from supple.rig.humanoid.body import Body, find_body
 from supple.rig.humanoid.figure import Figure
 from supple.rig.humanoid.fingers import finger_roles
 from supple.rig.humanoid.limbs import Limbs
-from supple.rig.humanoid.points import Point, cross
+from supple.rig.humanoid.points import Point
+from supple.rig.humanoid.refusal import objection
 from supple.rig.humanoid.sides import left_first
 from supple.rig.humanoid.trunk import trunk_roles
 from supple.rig.humanoid.twins import find_twins
 
 _FRAMES_TRIED = 5
+_WITNESSES = 2  # frames that it takes to overrule the rest pose, as a beast may rear for a moment
 
 
 class _Reading(NamedTuple):
     figure: Figure
     body: Body | None
     objection: str | None
+
+    @property
+    def cost(self) -> float:
+        return self.body.cost if self.body else np.inf
+
+    @property
+    def is_plain(self) -> bool:
+        return self.body is not None and self.body.is_at_ease and not self.objection
 
 
 def detect_humanoid(rig: Character | Skeleton, known: Mapping[str, str | None] | None = None) -> dict[str, str]:
@@ -74,14 +85,18 @@ def _joint_named(skeleton: Skeleton, name: str) -> int:
 def _best_reading(character: Character, given: Mapping[str, int]) -> _Reading:
     """That of the rest pose; but motion capture may rest in no pose at all, and then its frames decide."""
     rest = _read(character, character.skeleton.rest, given)
-    if character.meshes or not character.clips or (rest.body and not rest.objection and rest.body.is_at_ease):
+    if character.meshes or not character.clips or rest.is_plain:
         return rest
     clip = character.clips[0]
-    frames = [_read(character, pose, given) for pose in clip.sample(np.linspace(0, clip.duration, _FRAMES_TRIED))]
-    accepted = [reading for reading in (rest, *frames) if not reading.objection]
-    if rest.objection and len(accepted) < 2:  # a beast may rear for a moment
-        return rest if rest.body else frames[0]
-    return min(accepted, key=lambda reading: reading.body.cost if reading.body else np.inf)
+    readings = [rest]
+    for pose in clip.sample(np.linspace(0, clip.duration, _FRAMES_TRIED)):
+        readings.append(_read(character, pose, given))
+        if sum(reading.is_plain for reading in readings) == _WITNESSES:
+            break
+    accepted = [reading for reading in readings if not reading.objection]
+    if rest.objection and len(accepted) < _WITNESSES:
+        return min((reading for reading in readings if reading.objection), key=lambda reading: reading.cost)
+    return min(accepted, key=lambda reading: reading.cost)
 
 
 def _read(character: Character, pose: Pose, given: Mapping[str, int]) -> _Reading:
@@ -93,9 +108,8 @@ def _read(character: Character, pose: Pose, given: Mapping[str, int]) -> _Readin
 
 def _roles(figure: Figure, body: Body) -> dict[str, int]:
     roles = trunk_roles(figure, body)
-    forward = cross(body.across, body.up)
     for side, name in enumerate(SIDES):
-        parts = _leg_roles(figure, body.legs, side) | _arm_roles(figure, body.arms, side, forward)
+        parts = _leg_roles(figure, body.legs, side) | _arm_roles(figure, body.arms, side, body.forward)
         roles |= {name + part: joint for part, joint in parts.items()}
     first_role = {joint: role for role, joint in reversed(roles.items())}
     return {role: joint for joint, role in first_role.items()}
@@ -104,7 +118,11 @@ def _roles(figure: Figure, body: Body) -> dict[str, int]:
 def _leg_roles(figure: Figure, legs: Limbs, side: int) -> dict[str, int]:
     roles = dict(zip(LEG, legs.joints(side), strict=False))
     chain = [pair[side] for pair in legs.twins.pairs]
-    beyond = [joint for joint in chain[chain.index(roles["Foot"]) + 1 :] if not figure.tips[joint]]
+    beyond = [
+        joint
+        for joint in chain[chain.index(roles["Foot"]) + 1 :]
+        if not figure.tips[joint] and not figure.hints[joint].end
+    ]
     if beyond:
         reach = figure.distance(roles["Foot"], chain[-1])
         # The ball of the foot is the first joint that is well on the way to its end.
@@ -118,7 +136,7 @@ def _leg_roles(figure: Figure, legs: Limbs, side: int) -> dict[str, int]:
 def _arm_roles(figure: Figure, arms: Limbs, side: int, forward: Point) -> dict[str, int]:
     roles = dict(zip(ARM[1:], arms.joints(side), strict=False))
     chain = [pair[side] for pair in arms.twins.pairs[: arms.upper + 1]]
-    if bones := {joint: figure.lengths[child] for joint, child in zip(chain, chain[1:], strict=False)}:
+    if bones := {joint: figure.lengths[child] for joint, child in pairwise(chain)}:
         long = 0.7 * max(bones.values())
         clavicle = min(bones, key=lambda joint: figure.cost(joint, "Shoulder") + 0.5 * (bones[joint] < long))
         if bones[clavicle] > 0.02 * arms.length or figure.cost(clavicle, "Shoulder") < 0:

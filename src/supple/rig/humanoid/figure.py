@@ -9,12 +9,13 @@ from supple.maths.arrays import Floats
 from supple.model import Character, Pose
 from supple.model.roles import SIDES
 from supple.rig.humanoid.names import hint
-from supple.rig.humanoid.points import Point
+from supple.rig.humanoid.points import Point, mix
 
 _VERTICES_SAMPLED = 5000  # of each mesh
-_FEWEST_FLESHED = 8  # with fewer joints than this, the meshes are props and say nothing of the other joints
+_FEWEST_TELLING = 8  # where fewer joints than this have flesh or motion, the lack of it says nothing of the others
 _DOUBTFUL = 0.3  # the share of its length that a bone counts for, if it seems to be no part of the body
-PINNED = -100.0  # the cost of agreeing with the user
+_CAPTURES = ("BVH", "ASF", "AMC")
+_PINNED = -100.0  # the cost of agreeing with the user
 
 
 class Figure:
@@ -43,7 +44,7 @@ class Figure:
         self.known = known
         self.pinned = {joint: role.removeprefix(SIDES[0]).removeprefix(SIDES[1]) for role, joint in known.items()}
         self.mass, self.centres = _flesh(character, pose)
-        self.skinned = sum(map(bool, self.mass)) >= _FEWEST_FLESHED
+        self.skinned = sum(map(bool, self.mass)) >= _FEWEST_TELLING
         self.bare = [self.skinned and not mass for mass in self.mass]
         self.heft = [0.0] * len(self.points)
         self.children: list[list[int]] = [[] for _ in self.points]
@@ -53,7 +54,7 @@ class Figure:
     def cost(self, joint: int, part: str) -> float:
         """What it costs to take `joint` for `part`, by its name and the user's word."""
         if joint in self.pinned:
-            return PINNED if self.pinned[joint] == part else -PINNED
+            return _PINNED if self.pinned[joint] == part else -_PINNED
         return self.hints[joint].cost(part)
 
     def line(self, joint: int) -> list[int]:
@@ -73,6 +74,9 @@ class Figure:
     def distance(self, a: int, b: int) -> float:
         return math.dist(self.points[a], self.points[b])
 
+    def middle(self, pair: tuple[int, int]) -> Point:
+        return mix(self.points[pair[0]], self.points[pair[1]])
+
     def _weigh(self, holders: set[int]) -> None:
         for joint in reversed(range(len(self.parents))):
             children, parent, named = self.children[joint], self.parents[joint], self.hints[joint]
@@ -89,9 +93,12 @@ class Figure:
 
     def _tips(self, character: Character) -> list[bool]:
         leaves = [not children for children in self.children]
-        if character.clips and not character.meshes:
-            turned = (track.target for track in character.clips[0].tracks if track.channel == "rotation")
-            if not any(leaves[joint] for joint in turned):  # motion capture, in which every leaf is an end site
+        if not character.meshes:
+            turned = [
+                track.target for clip in character.clips[:1] for track in clip.tracks if track.channel == "rotation"
+            ]
+            is_capture = len(turned) >= _FEWEST_TELLING or (character.origin and character.origin.format in _CAPTURES)
+            if is_capture and not any(leaves[joint] for joint in turned):  # every leaf is an end site
                 return leaves
         return [leaf and (bare or named.end) for leaf, bare, named in zip(leaves, self.bare, self.hints, strict=True)]
 

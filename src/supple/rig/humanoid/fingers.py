@@ -6,33 +6,44 @@ from statistics import median
 
 from supple.model.roles import FINGERS
 from supple.rig.humanoid.figure import Figure
-from supple.rig.humanoid.points import Point, degrees, direction, dot, towards
+from supple.rig.humanoid.points import Point, degrees, direction, dot, mix, towards
 
 Digit = list[int]  # joints from the palm outwards
 
 _MOST_BRANCHES = 12
+_PHALANGES = 3
 
 
 def finger_roles(figure: Figure, palm: int, wrist: Point, forward: Point) -> dict[str, int]:
     """Roles without their side for the digits under `palm`, which is the hand or, with no hand, the forearm."""
-    digits = _digits(figure, palm)
-    roles = {}
+    digits = _without_connectors(figure, _digits(figure, palm))
+    roles: dict[str, int] = {}
     for finger, digit in (_by_name(figure, digits) or _by_place(figure, digits, wrist, forward)).items():
-        joints = digit if finger == "Thumb" else _from_knuckle(figure, digit, wrist)
-        given = [
-            place - rank
-            for place, j in enumerate(digit)
-            for rank, part in enumerate(FINGERS[finger])
-            if figure.pinned.get(j) == part
-        ]
-        joints = digit[given[0] :] if given and given[0] >= 0 else joints
-        roles |= dict(zip(FINGERS[finger], (joint for joint in joints if not figure.tips[joint]), strict=False))
+        joints = _as_given(figure, digit, finger) or (
+            digit if finger == "Thumb" else _from_knuckle(figure, digit, wrist)
+        )
+        roles |= dict(
+            zip(
+                FINGERS[finger],
+                (joint for joint in joints if not figure.tips[joint] and not figure.hints[joint].end),
+                strict=False,
+            )
+        )
     return roles
+
+
+def _as_given(figure: Figure, digit: Digit, finger: str) -> Digit:
+    """`digit` from its first phalanx on, if the user has named any of them."""
+    for place, joint in enumerate(digit):
+        if (part := figure.pinned.get(joint)) in FINGERS[finger]:
+            return digit[max(place - FINGERS[finger].index(part), 0) :]
+    return []
 
 
 def _digits(figure: Figure, palm: int) -> list[Digit]:
     """The unbranched chains that the tree under `palm` ends in. A leaf beside a chain is a socket or a corrective."""
-    digits, open_ends = [], [[palm]]
+    digits: list[Digit] = []
+    open_ends = [[palm]]
     while open_ends and len(digits) < _MOST_BRANCHES:
         chain = open_ends.pop()
         children = [child for child in figure.children[chain[-1]] if _may_be_digit(figure, child)]
@@ -44,6 +55,19 @@ def _digits(figure: Figure, palm: int) -> list[Digit]:
         else:
             digits.append(chain + children[:1])
     return digits
+
+
+def _without_connectors(figure: Figure, digits: list[Digit]) -> list[Digit]:
+    """Some exporters start each digit with a joint of its own at the end of the hand's bone."""
+
+    def is_connector(joint: int) -> bool:
+        near = 0.01 * figure.heft[joint]
+        return sum(figure.distance(joint, digit[0]) <= near for digit in digits) > 1
+
+    return [
+        digit[1:] if len(digit) - figure.tips[digit[-1]] > _PHALANGES and is_connector(digit[0]) else digit
+        for digit in digits
+    ]
 
 
 def _may_be_digit(figure: Figure, joint: int) -> bool:
@@ -80,10 +104,7 @@ def _by_place(figure: Figure, digits: list[Digit], wrist: Point, forward: Point)
     if len(others) > 1:
         first, last = max(combinations((knuckles[i] for i in others), 2), key=lambda ends: math.dist(*ends))
         row = towards(first, last)
-        thumbward = forward if thumb is None else towards(knuckles[others[0]], knuckles[thumb])
-        if thumb is not None:
-            tip = figure.points[digits[thumb][-1]]
-            thumbward = towards(first, last) if math.dist(tip, last) < math.dist(tip, first) else towards(last, first)
+        thumbward = forward if thumb is None else towards(mix(first, last), figure.points[digits[thumb][-1]])
         others.sort(key=lambda i: dot(row, knuckles[i]), reverse=dot(row, thumbward) > 0)
     order = zip(FINGERS, [thumb, *others], strict=False)
     return {finger: digits[i] for finger, i in order if i is not None}
@@ -92,11 +113,13 @@ def _by_place(figure: Figure, digits: list[Digit], wrist: Point, forward: Point)
 def _thumb(figure: Figure, digits: list[Digit], knuckles: list[Point], wrist: Point) -> int | None:
     """The digit that starts nearest the wrist and points away from the rest, if one stands out."""
     aims = [direction(figure.points[digit[0]], figure.points[digit[-1]]) for digit in digits]
-    reaches = [math.dist(wrist, knuckle) for knuckle in knuckles]
+    starts = [figure.points[digit[0]] for digit in digits]
+    reaches = [[math.dist(wrist, point) for point in points] for points in (starts, knuckles)]
 
     def oddness(i: int) -> float:
         others = [other for other in range(len(digits)) if other != i]
-        nearer = 1 - reaches[i] / (median(reaches[other] for other in others) or 1.0)
+        usual = [median(reach[other] for other in others) for reach in reaches]
+        nearer = max((far - reach[i]) / (usual[1] or 1.0) for far, reach in zip(usual, reaches, strict=True))
         named = _finger(figure, digits[i]) == "Thumb"
         return nearer + min(degrees(aims[i], aims[other]) for other in others) / 60 + 2 * named
 
@@ -105,9 +128,10 @@ def _thumb(figure: Figure, digits: list[Digit], knuckles: list[Point], wrist: Po
 
 
 def _from_knuckle(figure: Figure, digit: Digit, wrist: Point) -> Digit:
-    """Without its metacarpal, a bone that is longer than its distance from the wrist."""
+    """Without its metacarpal, a bone that starts nearer to the wrist than it is long."""
     while len(digit) > 1 and not figure.tips[digit[1]]:
-        if math.dist(wrist, figure.points[digit[0]]) > 0.9 * figure.lengths[digit[1]]:
+        has_spare = len(digit) - figure.tips[digit[-1]] > _PHALANGES
+        if math.dist(wrist, figure.points[digit[0]]) > (0.9 if has_spare else 0.3) * figure.lengths[digit[1]]:
             break
         digit = digit[1:]
     return digit

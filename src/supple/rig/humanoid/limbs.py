@@ -7,8 +7,8 @@ from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
 from supple.rig.humanoid.figure import Figure
-from supple.rig.humanoid.points import Point, degrees, mix, surprise, towards
-from supple.rig.humanoid.twins import Pair, Twins
+from supple.rig.humanoid.points import Point, degrees, mix, off, surprise, towards
+from supple.rig.humanoid.twins import Twins
 
 
 class Kind(NamedTuple):
@@ -49,6 +49,11 @@ class Limbs:
     def joints(self, side: int) -> list[int]:
         """The upper and lower joints of chain 0 or 1, and its end if it has one."""
         return [self.twins.pairs[place][side] for place in (self.upper, self.lower, self.end) if place is not None]
+
+    def reach(self, figure: Figure, side: int) -> Point:
+        """The vector from the first to the last of those joints."""
+        joints = self.joints(side)
+        return towards(figure.points[joints[0]], figure.points[joints[-1]])
 
     def swapped(self) -> "Limbs":
         """The same with the two chains in the other order."""
@@ -101,6 +106,7 @@ class _Chain:
         if kind is ARM and (ends := self._fleshy_ends()):
             for points, end in zip(self.points, ends, strict=True):
                 points.append(end)
+        self.fans = [*(all(map(self._fans_out, twins.pairs[station[0]])) for station in self.stations), False]
         self.run = [0.0, *accumulate(self._span(i, i + 1) for i in range(len(self.points[0]) - 1))]
 
     def best(self) -> Limbs | None:
@@ -122,7 +128,13 @@ class _Chain:
         if not options:
             return None
         cost, length, upper, lower, end = min(options)
-        return Limbs(self.twins, upper, lower, None if end < 0 else end, length, cost + 10 * self.twins.mismatch)
+        return Limbs(self.twins, upper, lower, None if end < 0 else end, length, cost + self._doubt())
+
+    def _doubt(self) -> float:
+        """The cost of the chain as a whole: limbs match each other, and are not cut in equal parts as hair is."""
+        steps = [b - a for a, b in pairwise(self.run[: len(self.stations)])]
+        is_strand = len(steps) > 2 and min(steps) > 0.95 * max(steps)
+        return 2 * surprise(self.twins.mismatch / 0.05) + 2.0 * is_strand
 
     def _shape(self, i: int, j: int, k: int) -> tuple[float, float]:
         """The cost of these stations by their geometry, and the limb's length."""
@@ -131,18 +143,20 @@ class _Chain:
         if not upper or not lower:
             return math.inf, 1.0
         kink = (self.run[k] - self.run[i]) / length - 1  # a joint in the middle of a bone lies on its line
-        cost = surprise(upper / lower, self.kind.balance, 0.25) + 40 * kink + 0.1 * (k - i - 2)
+        cost = surprise(off(upper / lower, self.kind.balance, 0.25)) + 40 * kink + 0.1 * (k - i - 2)
+        # A twist bone starts well inside its limb; a joint near either end is the shoulder or the wrist itself.
+        cost += (self.run[i + 1] - self.run[i] < 0.19 * upper) + (self.run[k] - self.run[k - 1] < 0.3 * lower)
+        cost += 1.5 * (any(self.fans[j + 1 : k]) - self.fans[k])  # digits start at the wrist or ankle
         cost += self._placing(i, length, self.run[-1])
-        if self.kind is LEG and k + 1 < len(self.run):
-            points = self.points[0]
-            turn = degrees(towards(points[j], points[k]), towards(points[k], points[-1]))
-            cost -= min(turn / 45, 1.0)  # a foot turns away from the shin
+        if self.kind is LEG:
+            # The thigh turns away from the pelvis, and the foot from the shin.
+            cost += (i > 0 and self._turn(i - 1, i, j) < 12) - min(self._turn(j, k, -1) / 45, 1.0)
         return cost, length
 
     def _placing(self, i: int, length: float, whole: float) -> float:
         """The two long bones make up most of a limb, and start at a usual distance from the other side's."""
         width = math.dist(self.points[0][i], self.points[1][i])
-        return 4 * (1 - length / whole) + surprise(width / length, self.kind.width, self.kind.width_spread)
+        return 4 * (1 - length / whole) + surprise(off(width / length, self.kind.width, self.kind.width_spread))
 
     def _pick(self, station: int, part: str) -> tuple[float, int]:
         """The cost of the joint at `station` that suits `part` best, and its place."""
@@ -152,23 +166,21 @@ class _Chain:
             cost = (figure.cost(a, part) + figure.cost(b, part)) / 2
             cost += 0.3 * (figure.skinned and not figure.mass[a]) + (0.5 if is_end else 2.0) * figure.bare[a]
             # An end must carry all the digits; any other joint should have all the turns above it in its own.
-            options.append((cost + 0.5 * figure.tips[a] + (1e-3 if is_end else -1e-3) * place, place))
-        cost, place = min(options)
-        return cost - (is_end and self._fans_out(self.twins.pairs[self.stations[station][0]])), place
+            options.append((cost + figure.tips[a] + (1e-3 if is_end else -1e-3) * place, place))
+        return min(options)
 
-    def _fans_out(self, pair: Pair) -> bool:
-        """Whether digits leave this point, from the joint itself or from a sibling in the same place."""
-        figure = self.figure
-
-        def digits(joint: int) -> int:
-            near = _COINCIDENT * self.twins.length
-            siblings = figure.children[figure.parents[joint]][:8]
-            beside = sum(
-                other != joint and figure.distance(other, joint) < near for other in siblings if figure.children[other]
-            )
-            return beside + max(sum(bool(figure.children[child]) for child in figure.children[joint][:8]), 1)
-
-        return min(map(digits, pair)) > 1
+    def _fans_out(self, joint: int) -> bool:
+        """Whether digits leave the point where `joint` is, as its children or as its siblings."""
+        figure, near = self.figure, _COINCIDENT * self.twins.length
+        siblings, digits = (
+            [child for child in figure.children[parent][:8] if figure.children[child]]
+            for parent in (figure.parents[joint], joint)
+        )
+        if sum(figure.distance(sibling, joint) < near for sibling in siblings) > 1:
+            return True
+        if len(digits) == 2:  # a hand and a thumb that start together fan out there, at the end of a twist bone
+            return figure.distance(*digits) > near or figure.lengths[digits[0]] < near
+        return len(digits) > 2
 
     def _fleshy_ends(self) -> list[Point]:
         """Where the mesh stops beyond each chain's last joint, if that has a mesh."""
@@ -176,6 +188,11 @@ class _Chain:
         if not all(figure.mass[joint] for joint in last):
             return []
         return [mix(figure.points[joint], figure.centres[joint], 1.6) for joint in last]
+
+    def _turn(self, i: int, j: int, k: int) -> float:
+        """By how many degrees the way from station `i` to `k` turns at `j`."""
+        points = self.points[0]
+        return degrees(towards(points[i], points[j]), towards(points[j], points[k]))
 
     def _span(self, i: int, j: int) -> float:
         a, b = self.points

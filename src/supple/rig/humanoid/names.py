@@ -26,14 +26,16 @@ class Hint(NamedTuple):
         """What it costs to take this joint for `part`; below zero where the name agrees."""
         if self.helper:
             return 1.0
-        return 0.0 if not self.parts else -1.0 if part in self.parts else 1.0
+        if "Extra" in self.parts or "Wing" in self.parts:
+            return 2.0
+        return -1 / len(self.parts) if part in self.parts else float(bool(self.parts))
 
 
 # The first row that has a word of the name decides, so "LeftHandThumb" is a thumb and "UpperLeg" no shin.
 _VOCABULARY = (
     ("Wing", "wing wings feather aile flugel ala 翼 羽"),
     ("Extra", "tail hair skirt cape cloak coat ear sleeve breast ribbon weapon sword shield antenna 髪 尻尾 袖 耳"),
-    ("Extra", "eyelid eyebrow lid brow lash eyelash tongue teeth スカート"),
+    ("Extra", "eyelid blink eyebrow lid brow lash eyelash tongue teeth スカート"),
     ("Thumb", "thumb pouce daumen pulgar pollice 親指 拇指"),
     ("Index", "index pointer indice zeigefinger 人指 人差指 食指"),
     ("Middle", "middlefinger handmiddle majeur mittelfinger 中指"),
@@ -57,14 +59,14 @@ _VOCABULARY = (
     ("UpperLeg LowerLeg", "leg jambe bein pierna gamba perna нога 足 腿"),
     ("hips UpperLeg", "hip hanche hufte cadera"),
     ("hips", "hips pelvis bassin becken bacino таз 腰 下半身"),
-    ("neck", "neck cou hals cuello collo pescoco шея 首 脖"),
+    ("neck", "neck lowerneck cou hals cuello collo pescoco шея 首 脖"),
     ("head", "head tete kopf cabeza testa cabeca голова 頭 头"),
     ("spine", "spine chest torso abdomen thorax waist ribcage colonne brust columna pecho 上半身"),
     ("Middle", "middle mid"),
 )
 _SIDES = dict.fromkeys(("l", "left", "lf", "lft", "gauche", "links", "izq", "izquierda", "izquierdo", "sx", "左"), 1)
 _SIDES |= dict.fromkeys(("r", "right", "rt", "rgt", "droit", "droite", "rechts", "der", "derecha", "dx", "右"), -1)
-_HELPERS = {"ik", "pole", "target", "twist", "roll", "ctrl", "control", "mch", "org", "tweak", "socket", "捩"}
+_HELPERS = {"ik", "fk", "pole", "target", "twist", "roll", "ctrl", "control", "mch", "org", "tweak", "socket", "捩"}
 _ENDS = {"end", "endsite", "nub", "tip", "leaf", "top"}
 
 

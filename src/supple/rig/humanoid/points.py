@@ -36,9 +36,17 @@ def cross(a: Point, b: Point) -> Point:
 
 def degrees(a: Point, b: Point) -> float:
     """The angle between two vectors of any length."""
-    return math.degrees(math.atan2(math.hypot(*cross(a, b)), dot(a, b)))
+    return math.degrees(math.atan2(math.hypot(*cross(a, b)), dot(a, b) + 0.0))  # -0.0 would make 0 into 180
 
 
-def surprise(ratio: float, usual: float, spread: float) -> float:
-    """The cost of a `ratio` of lengths: the negative log likelihood, if its logarithm is normal with this `spread`."""
-    return 0.5 * (math.log(max(ratio, 1e-3) / usual) / spread) ** 2
+def surprise(*deviations: float) -> float:
+    """The cost of measures that are so many spreads from the usual.
+
+    It is their negative log likelihood under Student's t, whose long tails forgive a cartoon one odd proportion.
+    """
+    return sum(2.5 * math.log1p(deviation * deviation / 4) for deviation in deviations)
+
+
+def off(ratio: float, usual: float, spread: float) -> float:
+    """How many spreads the logarithm of a `ratio` of lengths is from that of the `usual` one."""
+    return math.log(max(ratio, 1e-6) / usual) / spread

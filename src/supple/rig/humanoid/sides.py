@@ -11,7 +11,7 @@ from supple.model.roles import SIDES
 from supple.rig.humanoid.body import Body
 from supple.rig.humanoid.figure import Figure
 from supple.rig.humanoid.limbs import Limbs
-from supple.rig.humanoid.points import Point, cross, direction, dot, towards
+from supple.rig.humanoid.points import Point, direction, dot, towards
 
 # Each sign is a vote for the first chains being on the left. Feet that point straight ahead count for 1.
 _CLEAR = 0.8
@@ -43,7 +43,7 @@ def _users_vote(figure: Figure, limbs: Limbs) -> int:
 
 
 def _vote(figure: Figure, body: Body, character: Character) -> float:
-    forward = cross(body.across, body.up)
+    forward = body.forward
     vote = sum(_foot(figure, body.legs, side, forward) for side in (0, 1)) / 2
     vote += 0.4 * _bend(figure, body.legs, forward) - 0.2 * _bend(figure, body.arms, forward)
     named = [figure.hints[a].side - figure.hints[b].side for one in (body.legs, body.arms) for a, b in one.twins.pairs]

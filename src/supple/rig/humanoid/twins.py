@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, product
 
 from supple.rig.humanoid.figure import Figure
-from supple.rig.humanoid.points import direction, dot, mix, towards
+from supple.rig.humanoid.points import direction, dot, towards
 
 Pair = tuple[int, int]
 
@@ -74,9 +74,8 @@ def _in_step(figure: Figure, first: Pair, guided: set[int]) -> list[Pair]:
         return (guided and [child for child in children if child in guided][:_CHOICES]) or children[:_CHOICES]
 
     pairs = [first]
-    while len(pairs) < _LONGEST and (steps := list(product(*map(onward, pairs[-1])))):
-        a, b = steps[0] if len(steps) == 1 else max(steps, key=shared)  # type: ignore[arg-type]
-        pairs.append((a, b))
+    while len(pairs) < _LONGEST and (steps := list(product(onward(pairs[-1][0]), onward(pairs[-1][1])))):
+        pairs.append(max(steps, key=shared))
     return pairs
 
 
@@ -90,8 +89,8 @@ def _measured(figure: Figure, fork: int, pairs: list[Pair]) -> Twins:
     ends = [figure.heft[joint] - lengths[joint] for joint in pairs[-1]]
     left_over = min(abs(ends[0] - ends[1]) / span, 1.0)
     widest = max(pairs, key=lambda pair: figure.distance(*pair))
-    across, middle = direction(*(points[joint] for joint in widest)), mix(*(points[joint] for joint in widest))
-    askew = sum(abs(dot(across, towards(middle, mix(points[a], points[b])))) for a, b in pairs) / len(pairs) / span
+    across, middle = direction(*(points[joint] for joint in widest)), figure.middle(widest)
+    askew = sum(abs(dot(across, towards(middle, figure.middle(pair)))) for pair in pairs) / len(pairs) / span
     one_place = figure.distance(*widest) < 0.02 * span  # a limb and the controls that copy it
     one_side = figure.hints[pairs[-1][0]].side * figure.hints[pairs[-1][1]].side > 0
     return Twins(fork, pairs, length, unequal + 0.1 * left_over + 0.2 * askew + one_place + 0.1 * one_side)
