@@ -172,6 +172,7 @@ def test_every_file_is_valid(hero, written, tmp_path):
     broken = rich()
     broken["images"][0] = {"uri": "gone.png"}
     broken.channel("/materials/1/extensions/KHR_materials_clearcoat/clearcoatTexture/texCoord", [0], [0])
+    broken.channel("/cameras/0/perspective/yfov", [-1, 0, 0], [1, 2, 1])
     with warnings.catch_warnings(action="ignore", category=SuppleWarning):
         table.write(broken.load(tmp_path), tmp_path / "without an image é.gltf")
     table.write(Character(Skeleton([], [], np.zeros((0, 3)))), tmp_path / "nothing.gltf")

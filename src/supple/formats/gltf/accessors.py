@@ -68,10 +68,10 @@ class Accessors:
         self._resources = resources
         self._arrays: dict[int, NDArray[Any]] = {}
 
-    def carried(self, index: int, *, target: int | None = None, bounded: bool = False) -> Accessor:
+    def carried(self, index: int, *, target: int | None = None) -> Accessor:
         """An accessor as it is in the file."""
         spec = self.specs[index]
-        return Accessor(self._array(index), spec["type"], spec.get("normalized", False), target, bounded)
+        return Accessor(self._array(index), spec["type"], spec.get("normalized", False), target)
 
     def floats(self, index: int, kind: str, what: str) -> Floats:
         """(element, component) read-only float32, from an accessor that must be of this `kind` to hold `what`."""

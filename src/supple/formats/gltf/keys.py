@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from supple.errors import InvalidValueError, warn
+from supple.formats.gltf.accessors import Accessor
 from supple.maths.arrays import Floats
 from supple.model import Clip, Track
 from supple.model.track import Interpolation
@@ -22,15 +23,15 @@ class Keys(NamedTuple):
     interpolation: Interpolation
 
 
-def rising(times: Floats) -> Floats:
+def input_accessor(times: Floats) -> Accessor:
     """`times` in float32, with those that coincide the least step apart. The last of them stays, if there is room."""
     if times[-1] > np.finfo(np.float32).max:
         raise InvalidValueError(f"a key at {times[-1]:g} s is later than glTF can say")
     # From zero up, floats are in the same order as their bits.
     steps = np.arange(len(times), dtype=np.int32)
     slack = np.abs(times).astype(np.float32).view(np.int32) - steps
-    bits: Floats = np.maximum(np.minimum.accumulate(slack[::-1])[::-1], 0) + steps
-    return bits.view(np.float32)
+    bits = np.maximum(np.minimum.accumulate(slack[::-1])[::-1], 0) + steps
+    return Accessor(bits.view(np.float32)[:, None], "SCALAR", bounded=True)
 
 
 def track_keys(track: Track) -> Keys:

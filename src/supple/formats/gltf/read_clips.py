@@ -1,8 +1,7 @@
 """A document's animations as clips. Files hold thousands of channels, so their numbers are checked together."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from supple.formats.files import check_limit
 from supple.formats.gltf.accessors import Accessors
 from supple.formats.gltf.carried import KEY, ClipData
 from supple.formats.gltf.extensions import POINTER
+from supple.formats.gltf.keys import input_accessor
 from supple.formats.gltf.limits import MAX_TRACKS
 from supple.formats.gltf.read_nodes import Rig
 from supple.formats.gltf.tree import Json, Place, dig, without
@@ -48,27 +48,28 @@ class ClipReader:
 
     def _clip(self, animation: Json, name: str, place: Place) -> Clip:
         samplers, others, notes = animation["samplers"], [], {}
+        times = self._from_zero({sampler["input"] for sampler in samplers}, name)
         found: dict[tuple[int, str], list[Track]] = {}
         for channel in animation["channels"]:
             if channel["sampler"] >= len(samplers):
                 raise InvalidValueError(f"a channel uses sampler {channel['sampler']} of only {len(samplers)}")
             sampler = samplers[channel["sampler"]]
             if (target := self._target(channel["target"])) is None:
-                others.append((self._keep(channel, place), self._carried_sampler(sampler, place)))
+                arrays = {"input": input_accessor(times[sampler["input"]])}
+                arrays["output"] = self._accessors.carried(sampler["output"])
+                others.append((self._keep(channel, place), self._keep(sampler, place) | arrays))
                 continue
             if target in found:
                 warn(f"{self._path}: clip {name!r} keys the {target[1]} of nodes[{target[0]}] twice; kept the last")
-            found[target] = self._tracks(*target, sampler)
+            found[target] = self._tracks(*target, times[sampler["input"]], sampler)
             if len(channel) > 2 or "extras" in sampler or "extensions" in sampler:
                 rest = without(channel, "sampler", "target"), without(sampler, "input", "output", "interpolation")
                 notes[target] = self._keep(rest[0], place), self._keep(rest[1], place)
-        tracks = [track for group in found.values() for track in group]
+        tracks = tuple(track for group in found.values() for track in group)
         self._check_values(tracks)
-        rest_of_it = self._keep(without(animation, "channels", "samplers"), place)
-        carried = {KEY: ClipData(self._token, name, rest_of_it, tuple(others), notes)}
-        return trusted(
-            Clip, skeleton=self._rig.skeleton, tracks=self._from_zero(tracks, name), name=name, carried=carried
-        )
+        heading = self._keep(without(animation, "channels", "samplers"), place)
+        carried = {KEY: ClipData(self._token, name, heading, tuple(others), notes)}
+        return trusted(Clip, skeleton=self._rig.skeleton, tracks=tracks, name=name, carried=carried)
 
     def _target(self, target: Json) -> tuple[int, str] | None:
         """The node and the property that a channel moves, if it is one that a `Track` can."""
@@ -81,8 +82,8 @@ class ClipReader:
             return int(match[1]), match[2]
         return None
 
-    def _tracks(self, node: int, path: str, sampler: Json) -> list[Track]:
-        times, mode = self._key_times(sampler["input"]), _MODES[sampler.get("interpolation", "LINEAR")]
+    def _tracks(self, node: int, path: str, times: Floats, sampler: Json) -> list[Track]:
+        mode = _MODES[sampler.get("interpolation", "LINEAR")]
         values = self._accessors.floats(sampler["output"], _KINDS[path], path)
         morphs = self._rig.morphs[node] if path == "weights" else None
         if morphs is not None and not morphs:
@@ -100,6 +101,14 @@ class ClipReader:
         columns = frozen(values.reshape(-1, len(morphs)).T[..., None], np.float32)
         return [_track("weight", morph, times, column, mode) for morph, column in zip(morphs, columns, strict=True)]
 
+    def _from_zero(self, inputs: set[int], name: str) -> dict[int, Floats]:
+        """The times in each of a clip's input accessors."""
+        found = {index: self._key_times(index) for index in inputs}
+        if (start := min((times[0] for times in found.values()), default=0)) >= 0:
+            return found
+        warn(f"{self._path}: clip {name!r} began at {start:g} s, and was moved to begin at 0")
+        return {index: frozen(times - start, np.float64) for index, times in found.items()}
+
     def _key_times(self, index: int) -> Floats:
         if (times := self._times.get(index)) is None:
             given = self._accessors.floats(index, "SCALAR", "key times")
@@ -110,12 +119,7 @@ class ClipReader:
             self._times[index] = self._spellings[spelling] = times
         return times
 
-    def _carried_sampler(self, sampler: Json, place: Place) -> Json:
-        self._key_times(sampler["input"])
-        times = self._accessors.carried(sampler["input"], bounded=True)
-        return {**self._keep(sampler, place), "input": times, "output": self._accessors.carried(sampler["output"])}
-
-    def _check_values(self, tracks: list[Track]) -> None:
+    def _check_values(self, tracks: Sequence[Track]) -> None:
         try:
             _check_together(tracks)
         except InvalidValueError:
@@ -124,13 +128,6 @@ class ClipReader:
                 names = skeleton.morph_names if track.channel == "weight" else skeleton.names
                 _check_together([track], f"the {track.channel} keys of {names[track.target]!r:.60}")
             raise
-
-    def _from_zero(self, tracks: list[Track], name: str) -> tuple[Track, ...]:
-        arrays = {id(track.times): track.times for track in tracks}
-        if (start := min((times[0] for times in arrays.values()), default=0)) >= 0:
-            return tuple(tracks)
-        warn(f"{self._path}: clip {name!r} began at {start:g} s, and was moved to begin at 0")
-        return tuple(replace(track, times=track.times - start) for track in tracks)
 
 
 def _track(channel: str, target: int, times: Floats, values: Floats, mode: str) -> Track:
@@ -143,7 +140,7 @@ def _track(channel: str, target: int, times: Floats, values: Floats, mode: str) 
     )
 
 
-def _check_together(tracks: list[Track], what: str = "keys") -> None:
+def _check_together(tracks: Sequence[Track], what: str = "keys") -> None:
     arrays = [track.values for track in tracks] + [track.tangents for track in tracks if track.tangents is not None]
     if arrays:
         finite(what, np.concatenate(arrays, axis=None))

@@ -7,6 +7,7 @@ required and "*" stands for every key. Rules are tried on whole columns of value
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from supple.errors import InvalidValueError
@@ -199,13 +200,19 @@ def _fits(values: list[Any], rule: Rule, document: Json) -> bool:
     present = set().union(*values)
     for marked, inner in rule.items():
         key = marked.removesuffix("!")
-        if key == "*":
-            column = [part for value in values for part in value.values()]
-        else:
-            column = [value[key] for value in values if key in value] if key in present else []
+        column = _column(values, key) if key in present or key == "*" else []
         if (key != marked and len(column) < len(values)) or not _fits(column, inner, document):
             return False
     return True
+
+
+def _column(objects: list[Json], key: str) -> list[Any]:
+    if key == "*":
+        return [part for spec in objects for part in spec.values()]
+    try:
+        return list(map(itemgetter(key), objects))
+    except KeyError:
+        return [spec[key] for spec in objects if key in spec]
 
 
 def _mend(value: Any, rule: Rule, document: Json, place: Place) -> Any:

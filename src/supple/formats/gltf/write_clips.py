@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from supple.errors import warn
-from supple.formats.gltf.accessors import Accessor
 from supple.formats.gltf.carried import ClipData, carried_by
 from supple.formats.gltf.extensions import POINTER
-from supple.formats.gltf.keys import Keys, rising, track_keys, weight_keys
+from supple.formats.gltf.keys import Keys, input_accessor, track_keys, weight_keys
 from supple.formats.gltf.store import Store
 from supple.formats.gltf.tree import Json, dig, pointed_at, without
 from supple.formats.gltf.write_nodes import Nodes
@@ -18,7 +17,7 @@ from supple.maths import quaternion
 from supple.maths.arrays import Floats
 from supple.model import Clip, Track
 
-_MODES = {"step": "STEP", "linear": "LINEAR", "cubic": "CUBICSPLINE"}
+_MODES = {"step": {"interpolation": "STEP"}, "linear": {}, "cubic": {"interpolation": "CUBICSPLINE"}}
 _PROPERTY = re.compile(r"/[^/]*(/[0-9]+)?$")  # the end of a pointer, such as /yfov or /weights/2
 
 
@@ -88,7 +87,7 @@ class Animations:
         outputs = self._store.add_together([sampler.output for sampler in keys.values()])
         channels = [{"sampler": i, "target": {"node": node, "path": path}} for i, (node, path) in enumerate(keys)]
         samplers = [
-            {"input": self._input(times), "output": output, "interpolation": _MODES[interpolation]}
+            {"input": self._input(times), "output": output, **_MODES[interpolation]}
             for (times, _, interpolation), output in zip(keys.values(), outputs, strict=True)
         ]
         if own and own.notes:
@@ -100,7 +99,7 @@ class Animations:
 
     def _input(self, times: Floats) -> int:
         if id(times) not in self._inputs:
-            self._inputs[id(times)] = self._store.add(Accessor(rising(times)[:, None], "SCALAR", bounded=True)), times
+            self._inputs[id(times)] = self._store.add(input_accessor(times)), times
         return self._inputs[id(times)][0]
 
 
