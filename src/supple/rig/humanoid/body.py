@@ -99,6 +99,7 @@ def _joined(figure: Figure, legs: Limbs, arms: Limbs) -> Body | None:
     # Arms hang beside the joint that carries them: wings and capes start behind it, and hair hangs below it.
     carrier = towards(collar, figure.points[arms.twins.fork])
     cost += surprise(dot(carrier, cross(across, up)) / trunk / 0.08, max(dot(carrier, up) / trunk - 0.1, 0) / 0.1)
+    cost += 4.0 * (stoop > 60 and arms.twins.fork == legs.twins.fork)  # a beast has a backbone; this is a skirt
     cost += 4.0 * (arms.twins.fork in above_legs[:-1])  # trees grow from the hips, seldom from the chest
     return Body(legs, arms, pelvis, collar, across, stoop, cost)
 

@@ -124,11 +124,11 @@ def _leg_roles(figure: Figure, legs: Limbs, side: int) -> dict[str, int]:
         if not figure.tips[joint] and not figure.hints[joint].end
     ]
     if beyond:
-        reach = figure.distance(roles["Foot"], chain[-1])
+        near = min(0.45 * figure.distance(roles["Foot"], chain[-1]), 0.14 * legs.length)
         # The ball of the foot is the first joint that is well on the way to its end.
         roles["Toes"] = min(
             beyond,
-            key=lambda joint: figure.cost(joint, "Toes") + (figure.distance(roles["Foot"], joint) < 0.45 * reach),
+            key=lambda joint: figure.cost(joint, "Toes") + (figure.distance(roles["Foot"], joint) < near),
         )
     return roles
 

@@ -54,7 +54,8 @@ def _midline(figure: Figure, body: Body) -> list[int]:
 def _promise(figure: Figure, body: Body, joint: int) -> float:
     """How likely the branch at `joint` is to hold the head: it rises, and is balanced about the midline."""
     named = min(figure.cost(joint, "neck"), figure.cost(joint, "head"))
-    is_worn = not figure.children[joint] and figure.lengths[joint] < 0.06 * body.trunk and named >= 0  # as a helmet is
+    rise = body.height(figure.points[joint]) - body.height(figure.points[figure.parents[joint]])
+    is_worn = not figure.children[joint] and rise < 0.03 and named >= 0  # as a helmet is
     points = [figure.points[member] for member in (joint, *figure.below(joint))]
     top = max(map(body.height, points))
     aside = abs(fmean(dot(body.across, towards(body.collar, point)) for point in points)) / body.trunk

@@ -93,7 +93,14 @@ def _with_detached_feet(figure: Figure, twins: Twins, others: Sequence[Twins]) -
 
 
 class _Chain:
-    """Twins as stations: runs of joints that lie at one point, of which one gets the role."""
+    """Twins as stations: runs of joints that lie at one point, of which one gets the role.
+
+    Attributes:
+        stations: the places in the chain of each one's joints.
+        points: for either side, where the stations are; an arm has one more where its mesh ends.
+        run: the distance along the chain to each of those points.
+        fans: whether digits start at each.
+    """
 
     def __init__(self, figure: Figure, twins: Twins, kind: Kind) -> None:
         self.figure, self.twins, self.kind = figure, twins, kind
@@ -106,8 +113,10 @@ class _Chain:
         if kind is ARM and (ends := self._fleshy_ends()):
             for points, end in zip(self.points, ends, strict=True):
                 points.append(end)
-        self.fans = [*(all(map(self._fans_out, twins.pairs[station[0]])) for station in self.stations), False]
         self.run = [0.0, *accumulate(self._span(i, i + 1) for i in range(len(self.points[0]) - 1))]
+        self.fans = [*(all(map(self._fans_out, twins.pairs[station[0]])) for station in self.stations), False]
+        for i in range(len(self.stations) - 1):  # the digits may share a short bone in the palm
+            self.fans[i] |= self.fans[i + 1] and self.run[i + 1] - self.run[i] < 0.05 * twins.length
 
     def best(self) -> Limbs | None:
         """The cheapest choice of three stations."""
@@ -151,6 +160,8 @@ class _Chain:
         if self.kind is LEG:
             # The thigh turns away from the pelvis, and the foot from the shin.
             cost += (i > 0 and self._turn(i - 1, i, j) < 12) - min(self._turn(j, k, -1) / 45, 1.0)
+        elif k == len(self.stations) - 1 and k > j + 1:
+            cost += 1.2  # a hand and its tip are commoner than a twist bone and a bare wrist
         return cost, length
 
     def _placing(self, i: int, length: float, whole: float) -> float:
