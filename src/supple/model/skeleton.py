@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -139,7 +139,8 @@ class Skeleton:
 
     def with_humanoid(self, roles: Mapping[str, str]) -> Skeleton:
         """The same skeleton with this map from VRM's role names to joint names in place of its own."""
-        return replace(self, humanoid=roles)
+        same = {field.name: getattr(self, field.name) for field in fields(self)}
+        return trusted(Skeleton, **same | {"humanoid": self._checked_roles(roles)})
 
     def with_joint(
         self,

@@ -136,7 +136,7 @@ class Anatomy:
 
     def _straightening(self) -> Floats:
         """(joint, 4): the model-space turn that takes each joint from the standing pose into the T-pose."""
-        turns = {"hips": self._trunk_turn(), "head": self.upright}
+        turns = {"head": self.upright}
         for limb in LEGS + ARMS:
             turns[limb.upper], turns[limb.lower] = self._limb_turns(limb)
         for side, leg, arm in zip(SIDES, LEGS, ARMS, strict=True):
@@ -144,18 +144,23 @@ class Anatomy:
             if arm.end in self.joints:
                 turns[arm.end] = self._hand_turn(side, arm, turns[arm.lower])
                 turns |= self._finger_turns(side, arm, turns[arm.end])
-        own = {self.joints[role]: turn for role, turn in turns.items() if role in self.joints}
+        own = self._trunk_turns() | {self.joints[role]: turn for role, turn in turns.items() if role in self.joints}
         out = np.empty((len(self.skeleton), 4))
         for joint, parent in enumerate(self.skeleton.parents.tolist()):
-            out[joint] = own.get(joint, turns["hips"] if parent < 0 else out[parent])
+            out[joint] = own.get(joint, own[self.joints["hips"]] if parent < 0 else out[parent])
         return out
 
-    def _trunk_turn(self) -> Floats:
-        _, rise, ahead = quaternion.rotate(self.upright, (self.both("UpperArm") - self.both("UpperLeg")).mean(0))
-        lean = np.arctan2(ahead, rise)
-        return quaternion.multiply(
-            quaternion.from_axis_angle(LEFT, np.clip(lean, -_OWN_LEAN, _OWN_LEAN) - lean), self.upright
-        )
+    def _trunk_turns(self) -> dict[int, Floats]:
+        """Square the hips and the shoulders, and stand the line between them upright."""
+        hips, shoulders = self.both("UpperLeg"), self.both("UpperArm")
+        line = (shoulders - hips).mean(0)
+        _, rise, ahead = quaternion.rotate(self.upright, line)
+        lean = quaternion.from_axis_angle(LEFT, np.clip(np.arctan2(ahead, rise), -_OWN_LEAN, _OWN_LEAN))
+        across = np.array([hips[0] - hips[1], shoulders[0] - shoulders[1]])
+        frames = quaternion.from_frame(vector.reject(line, vector.normalize(across)), across)
+        spine = [self.joints["hips"], *self.path(self.joints["hips"], self.chest)]
+        turns = quaternion.inverse(quaternion.slerp(frames[0], frames[1], np.linspace(0, 1, len(spine))))
+        return dict(zip(spine, quaternion.multiply(lean, turns), strict=True))
 
     def _limb_turns(self, limb: Limb) -> Floats:
         middle = self.place(limb.lower)

@@ -8,7 +8,7 @@ import numpy as np
 
 from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats
-from supple.maths.vector import UP
+from supple.maths.vector import LEFT, UP
 from supple.model import Clip, Pose
 from supple.model.clip import frame_times
 from supple.model.posing import replaced
@@ -57,23 +57,13 @@ class Performance:
 
     def pelvis_turn(self) -> Floats:
         """The hips' turn, corrected for any joints that move between them and the thighs."""
-        anatomy, hips = self.anatomy, self.anatomy.joints["hips"]
-        across = quaternion.rotate(
-            quaternion.inverse(anatomy.orientations[hips]), np.subtract(*anatomy.both("UpperLeg"))
-        )
-        thighs = self.both("UpperLeg")
-        swing = quaternion.between(quaternion.rotate(self._orientations[:, hips], across), thighs[:, 0] - thighs[:, 1])
-        return quaternion.multiply(swing, self.turn(hips))
+        turn, thighs = self.turn(self.anatomy.joints["hips"]), self.both("UpperLeg")
+        return quaternion.multiply(quaternion.between(quaternion.rotate(turn, LEFT), thighs[:, 0] - thighs[:, 1]), turn)
 
     def limb_turns(self, limb: Limb) -> Floats:
         """(2, frame, 4): turns that lay the upper and the lower bone where they lie, with a true hinge between them."""
         joints = self.anatomy.joints
-        root, middle = (self.places[:, joints[role]].astype(np.float64) for role in (limb.upper, limb.lower))
-        if limb.end in joints:
-            lower = vector.normalize(self.places[:, joints[limb.end]] - middle)
-        else:
-            lower = quaternion.rotate(self.turn(joints[limb.lower]), limb.direction)
-        upper = vector.normalize(middle - root)
+        upper, lower = self._direction(limb, limb.upper, limb.lower), self._direction(limb, limb.lower, limb.end)
         fold = vector.cross(upper, lower)
         bend = vector.length(fold)
 
@@ -87,6 +77,15 @@ class Performance:
         roll = off * curves.smoothstep(bend, 0.1, 0.45) * curves.smoothstep(np.abs(off), 0.9 * np.pi, 0.5 * np.pi)
         hinge = usual * np.cos(roll)[:, None] + vector.cross(upper, usual) * np.sin(roll)[:, None]
         return limb.turn(np.stack([upper, lower]), hinge)
+
+    def _direction(self, limb: Limb, top: str, bottom: str) -> Floats:
+        """(frame, 3): where a bone points; as its top joint has turned, if nothing marks its end."""
+        joints = self.anatomy.joints
+        if bottom in joints:
+            bone = self.places[:, joints[bottom]].astype(np.float64) - self.places[:, joints[top]]
+            if vector.length(bone).min() > 1e-3 * self.anatomy.leg:
+                return vector.normalize(bone)
+        return quaternion.rotate(self.turn(joints[top]), limb.direction)
 
     def cycle_travel(self) -> Floats | None:
         """(3,): how far the clip goes over the ground, if it ends in the pose in which it began."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -79,7 +80,29 @@ class Footing:
         heights -= floor.height(places)
         planted, ground, lift = _support(resting, heights, rate)
         tiptoe = _tiptoe(heights, planted, rate)
-        return Footing(rate, frames, own, drift + carried, bool(belt.any()), planted, ground, lift, tiptoe, floor, flattening)
+        return Footing(
+            rate, frames, own, drift + carried, bool(belt.any()), planted, ground, lift, tiptoe, floor, flattening
+        )
+
+    @cached_property
+    def pressed(self) -> Floats:
+        """(step, side): `planted`, eased in and out."""
+        return curves.cover(self.planted.astype(float), 0.03 * self.rate)
+
+    @cached_property
+    def near(self) -> Floats:
+        """(step, side): 1 for a foot on or near the ground, falling smoothly to 0 for one high above it."""
+        return curves.smooth(np.maximum(curves.smoothstep(self.lift, 0.55, 0.1), self.pressed), 0.02 * self.rate)
+
+    def bridged(self, values: Floats, fade: float, settle: float) -> Floats:
+        """`values` (step, side, ...) of planted feet, joined across each step by `curves.bridge`; times in seconds."""
+        return _bridged(values, self.planted, fade * self.rate, settle * self.rate)
+
+
+def _bridged(values: Floats, planted: Bools, fade: float, settle: float) -> Floats:
+    columns = values.reshape(len(values), 2, -1)
+    sides = [curves.bridge(columns[:, side], planted[:, side], fade, settle) for side in (0, 1)]
+    return np.stack(sides, axis=1).reshape(values.shape)
 
 
 def _steps(performance: Performance) -> tuple[Ints, slice, Floats]:
@@ -183,8 +206,7 @@ def _tiptoe(heights: Floats, planted: Bools, rate: float) -> Floats:
     for side in (0, 1):
         for start, end in curves.runs(planted[:, side]):
             out[start:end, side] = heights[start:end, side] - np.percentile(heights[start:end, side], 30)
-        out[:, side] = curves.bridge(out[:, side, None], planted[:, side], 0.2 * rate, 0.1 * rate)[:, 0]
-    return np.maximum(curves.smooth(out, 0.015 * rate), 0)
+    return np.maximum(curves.smooth(_bridged(out, planted, 0.2 * rate, 0.1 * rate), 0.015 * rate), 0)
 
 
 def _lower_foothold(ground: Floats, down: Bools) -> Floats:

@@ -1,10 +1,16 @@
 """How a foot meets the ground: flat when nearly so, rolling from heel to toe, with the toes bending under it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats
 from supple.maths.vector import FORWARD, LEFT, UP
+from supple.model import Pose
+from supple.model.posing import oriented
+from supple.model.roles import SIDES
+from supple.motion.body.anatomy import Anatomy
 from supple.motion.feet.contacts import Footing
 from supple.motion.feet.sole import Sole
 
@@ -14,34 +20,43 @@ _MOST_TOE_BEND = np.radians(55)
 _STEADYING = 0.016  # seconds
 
 
-def rolled(foot: Floats, toes: Floats, sole: Sole, footing: Footing, side: int, leg: float) -> tuple[Floats, Floats]:
-    """The turns (step, 4) of a foot and its toes from the T-pose, suited to the `sole` and to the ground."""
-    rate, planted, lift = footing.rate, footing.planted[:, side], footing.lift[:, side]
-    bend = quaternion.relative(foot, toes)
-    near = curves.smoothstep(lift, 0.6, 0.15)
-    pressed = curves.cover(planted.astype(float), 0.03 * rate)
+def rolled(pose: Pose, anatomy: Anatomy, soles: Sequence[Sole], footing: Footing) -> Pose:
+    """`pose` (step,) with its feet and toes turned to suit their `soles` and the ground."""
+    orientations, wanted = pose.orientations(), {}
+    for i, side in enumerate(SIDES):
+        foot = anatomy.joints[f"{side}Foot"]
+        toes = anatomy.joints.get(f"{side}Toes", foot)
+        foot_turn, toe_turn = (quaternion.change(anatomy.t_pose[j], orientations[:, j]) for j in (foot, toes))
+        bend = -quaternion.twist_angle(quaternion.relative(foot_turn, toe_turn), LEFT)  # toes only hinge
+        foot_turn = _foot_turn(foot_turn, soles[i].length / anatomy.leg, footing, i)
+        bend = _toe_bend(bend, foot_turn, soles[i].toes / anatomy.leg, footing, i)
+        toe_turn = quaternion.multiply(foot_turn, quaternion.from_axis_angle(LEFT, -bend))
+        wanted[toes] = quaternion.multiply(toe_turn, anatomy.t_pose[toes])
+        wanted[foot] = quaternion.multiply(foot_turn, anatomy.t_pose[foot])
+    return oriented(pose, wanted)
 
-    steady = vector.normalize(curves.smooth(quaternion.continuous(foot), _STEADYING * rate))
-    foot = quaternion.slerp(foot, steady, pressed)
-    up = quaternion.rotate(foot, UP)
+
+def _foot_turn(turn: Floats, length: float, footing: Footing, side: int) -> Floats:
+    pressed = footing.pressed[:, side]
+    steady = vector.normalize(curves.smooth(quaternion.continuous(turn), _STEADYING * footing.rate))
+    turn = quaternion.slerp(turn, steady, pressed)
+    up = quaternion.rotate(turn, UP)
     tilt = vector.angle(up, UP)
-    on_sole = curves.smoothstep(tilt, np.radians(130), np.radians(80))  # not when kneeling or lying down
-    kept = (1 - pressed * np.exp(-((tilt / _NEARLY_FLAT) ** 2))) * (1 - near * on_sole * (1 - _leverage(sole.length / leg)))
-    foot = quaternion.multiply(quaternion.power(quaternion.between(up, UP), 1 - kept), foot)
+    kept = 1 - pressed * np.exp(-((tilt / _NEARLY_FLAT) ** 2))
+    kept *= 1 - footing.near[:, side] * _on_sole(up) * max(0, 1 - (_USUAL_LENGTH / max(length, 1e-9)) ** 0.7)
+    return quaternion.multiply(quaternion.power(quaternion.between(up, UP), 1 - kept), turn)
 
-    # The toes only hinge. On the ground they lie along it, as far as they can bend.
-    raised = -quaternion.twist_angle(bend, LEFT)
-    ahead, up = quaternion.rotate(foot, FORWARD), quaternion.rotate(foot, UP)
-    heel_up = np.arctan2(-ahead[:, 1], up[:, 1]) * on_sole
-    heel_up = np.maximum(heel_up, 0)
-    # As the source's ball leaves the ground, the foot goes up on the tips of its toes.
-    pushing = np.arcsin(curves.soft_limit(footing.tiptoe[:, side] * leg / max(sole.toes, 1e-3 * leg), 0.4, 0.85))
+
+def _toe_bend(bend: Floats, foot_turn: Floats, length: float, footing: Footing, side: int) -> Floats:
+    """On the ground, toes lie along it as far as they can bend, until the source's ball rises and they push off."""
+    ahead, up = quaternion.rotate(foot_turn, FORWARD), quaternion.rotate(foot_turn, UP)
+    heel_up = np.maximum(np.arctan2(-ahead[:, 1], up[:, 1]), 0) * _on_sole(up)
+    pushing = np.arcsin(curves.soft_limit(footing.tiptoe[:, side] / max(length, 1e-3), 0.4, 0.85))
     pushing = curves.soft_limit(pushing, 0.3 * heel_up, 0.7 * heel_up)
     lying = curves.soft_limit(heel_up - pushing, 0.75 * _MOST_TOE_BEND, _MOST_TOE_BEND)
-    touching = curves.cover(planted.astype(float), 0.035 * rate)
-    raised = curves.smooth(raised + touching * (lying - raised), _STEADYING * rate)
-    return foot, quaternion.multiply(foot, quaternion.from_axis_angle(LEFT, -raised))
+    return curves.smooth(bend + footing.pressed[:, side] * (lying - bend), _STEADYING * footing.rate)
 
 
-def _leverage(length: float) -> float:
-    return float(min(1.0, (_USUAL_LENGTH / max(length, 1e-9)) ** 0.7))
+def _on_sole(up: Floats) -> Floats:
+    """1 for a foot whose `up` is not far past level, and 0 for one upside down, as in kneeling."""
+    return curves.smoothstep(up[:, 1], -0.65, 0.15)

@@ -33,11 +33,13 @@ class Sole:
         parts: those vertices, with their weights.
         outline: (point, 3) where they lie from the ankle, in the T-pose.
         toes: the length of the part that bends.
+        follows_shin: whether any joint above the foot moves them.
     """
 
     parts: Sequence[Mesh]
     outline: Floats
     toes: float
+    follows_shin: bool
 
     @staticmethod
     def of(anatomy: Anatomy, side: str) -> Sole:
@@ -52,7 +54,8 @@ class Sole:
         places = _skinned(parts, anatomy.standing.matrices())
         ball = anatomy.places[anatomy.joints.get(f"{side}Toes", foot)]
         toes = float(quaternion.rotate(straighten, places - ball)[:, 2].max())
-        return Sole(parts, quaternion.rotate(straighten, places - anatomy.places[foot]), toes)
+        follows_shin = not all(np.isin(part.binding.joints, family).all() for part in parts)
+        return Sole(parts, quaternion.rotate(straighten, places - anatomy.places[foot]), toes, follows_shin)
 
     @property
     def depth(self) -> float:

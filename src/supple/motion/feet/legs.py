@@ -1,0 +1,64 @@
+"""The two legs of a posed character, as the triangles that foot locking works on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from supple.maths import curves, vector
+from supple.maths.arrays import Floats
+from supple.model import Pose
+from supple.motion.body.stance import pair
+
+MOST_BEND = np.radians(145)  # no correction folds a knee further
+
+
+@dataclass(frozen=True, eq=False)
+class Legs:
+    """Joint places (step, side, 3) in model space. Lengths and angles are (step, side)."""
+
+    hips: Floats
+    knees: Floats
+    ankles: Floats
+
+    @staticmethod
+    def of(pose: Pose) -> Legs:
+        places = pose.positions()
+        parts = ("UpperLeg", "LowerLeg", "Foot")
+        return Legs(*(places[:, pair(pose.skeleton, part)].astype(np.float64) for part in parts))
+
+    @cached_property
+    def reach(self) -> Floats:
+        """From hip to ankle."""
+        return vector.length(self.ankles - self.hips)
+
+    @cached_property
+    def bend(self) -> Floats:
+        """The knee's angle from straight."""
+        return self.bend_for(self.reach)
+
+    @cached_property
+    def under(self) -> Floats:
+        """1 for a leg that is under the body, so that the hips' height sets its reach; 0 for one that lies level."""
+        return curves.smoothstep((self.hips - self.ankles)[..., 1] / np.maximum(self.reach, 1e-12), 0.2, 0.6)
+
+    def bend_for(self, reach: Floats) -> Floats:
+        thigh, shin = self._bones
+        return np.arccos(np.clip((reach**2 - thigh**2 - shin**2) / (2 * thigh * shin), -1, 1))
+
+    def reach_for(self, bend: Floats) -> Floats:
+        thigh, shin = self._bones
+        return np.sqrt(np.maximum(thigh**2 + shin**2 + 2 * thigh * shin * np.cos(bend), 0))
+
+    def hinges(self, suggested: Floats) -> Floats:
+        """The knees' axes: that of the bend where there is one, so that a leg which needs no change gets none."""
+        fold = vector.cross(vector.normalize(self.knees - self.hips), vector.normalize(self.ankles - self.knees))
+        trust = curves.smoothstep(vector.dot(fold, suggested), 0.05, 0.3)[..., None]
+        hinges: Floats = suggested + trust * (vector.normalize(fold) - suggested)
+        return hinges
+
+    @cached_property
+    def _bones(self) -> Floats:
+        return np.maximum(vector.length(np.stack([self.knees - self.hips, self.ankles - self.knees])), 1e-12)
