@@ -35,10 +35,9 @@ def _print(file: str, facts: dict[str, Any]) -> None:
     say(f"size      {' x '.join(f'{side:.3g}' for side in facts['size'])} m")
     say(f"joints    {len(facts['joints']):,}")
     if meshes := facts["meshes"]:
-        vertices, triangles = (sum(mesh[part] for mesh in meshes) for part in ("vertices", "triangles"))
-        say(
-            f"meshes    {len(meshes):,}, with {counted(vertices, 'vertex', 'vertices')}, {counted(triangles, 'triangle')}"
-        )
+        vertices = counted(sum(mesh["vertices"] for mesh in meshes), "vertex", "vertices")
+        triangles = counted(sum(mesh["triangles"] for mesh in meshes), "triangle")
+        say(f"meshes    {len(meshes):,}, with {vertices} and {triangles}")
     if facts["morphs"]:
         say(f"morphs    {', '.join(facts['morphs'])}")
     say(f"clips     {len(facts['clips']):,}")

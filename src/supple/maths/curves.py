@@ -53,25 +53,33 @@ def cover(values: Floats, sigma: float) -> Floats:
     return covering
 
 
-def bridge(values: Floats, known: Bools, fade: float, settle: float) -> Floats:
-    """`values` (n, k) where they are `known` (n,), and curves that join them with no jump in value or slope.
+class Bridge:
+    """Joins the `known` (n,) samples of signals with curves that make no jump in value or slope."""
 
-    Into a long gap, a value fades to zero over `fade` samples and a slope dies away over `settle`.
-    """
-    count, steps = len(values), np.arange(len(values))
-    out = np.where(known[:, None], values, 0.0)
-    before = np.maximum.accumulate(np.where(known, steps, -count - 1))
-    after = np.minimum.accumulate(np.where(known, steps, 2 * count)[::-1])[::-1]
-    width = np.where((before < 0) | (after >= count), np.inf, after - before)
-    for edge, inward in ((before, -1), (after, 1)):
-        gap = np.flatnonzero(~known & (edge >= 0) & (edge < count))
-        edge, distance = edge[gap], np.abs(gap - edge[gap])
-        inner = np.clip(edge + inward, 0, count - 1)
-        slope = (values[edge] - values[inner]) * known[inner, None]
-        keep = smoothstep(distance / np.minimum(width[gap], fade), 1, 0)
-        coast = distance * np.maximum(1 - distance / np.minimum(width[gap], settle), 0) ** 2
-        out[gap] += values[edge] * keep[:, None] + slope * coast[:, None]
-    return out
+    def __init__(self, known: Bools) -> None:
+        count, steps = len(known), np.arange(len(known))
+        self._gaps = np.flatnonzero(~known)
+        before = np.maximum.accumulate(np.where(known, steps, -1))[self._gaps]
+        after = np.minimum.accumulate(np.where(known, steps, count)[::-1])[::-1][self._gaps]
+        edges = np.stack([before, after])
+        exists = (edges >= 0) & (edges < count)
+        self._width = np.where(exists.all(0), after - before, np.inf)
+        self._distance = np.where(exists, np.abs(edges - self._gaps), 1e30)
+        self._edges = np.clip(edges, 0, count - 1)
+        inner = np.clip(edges + np.array([[-1], [1]]), 0, count - 1)
+        self._inner = np.where(known[inner], inner, self._edges)
+
+    def __call__(self, values: Floats, fade: float, settle: float) -> Floats:
+        """`values` (n, ...) with the gaps filled.
+
+        Into a long gap, a value fades to zero over `fade` samples and a slope dies away over `settle`.
+        """
+        keep = smoothstep(self._distance / np.minimum(self._width, fade), 1, 0)
+        coast = self._distance * np.maximum(1 - self._distance / np.minimum(self._width, settle), 0) ** 2
+        out, edges = values.copy(), values[self._edges]
+        slopes = edges - values[self._inner]
+        out[self._gaps] = np.einsum("eg,eg...->g...", keep, edges) + np.einsum("eg,eg...->g...", coast, slopes)
+        return out
 
 
 def soft_limit(x: Floats, knee: Floats | float, limit: Floats | float) -> Floats:

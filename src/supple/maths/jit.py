@@ -28,14 +28,28 @@ def kernel(function: Function) -> Function:
     # Numba's cache watches only the kernel's own file, so the files of its helpers go into the cached name.
     function.__qualname__ += "_" + _fingerprint(function.__module__)
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     except RuntimeError:  # no folder can be written to
         return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+    _load_directly(dispatcher._cache)
+    return cast(Function, dispatcher)
 
 
 def inline(function: Function) -> Function:
     """A helper for kernels, compiled into each one that calls it."""
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def _load_directly(cache: Any) -> None:
+    """Numba sets up its whole compiler before it reads its cache. A kernel needs none of that: it saves 0.3 s."""
+
+    def load(signature: Any, context: Any) -> Any:
+        try:
+            return cache._load_overload(signature, context)
+        except Exception:  # this Numba is built otherwise
+            return usual(signature, context)
+
+    usual, cache.load_overload = cache.load_overload, load
 
 
 @functools.cache

@@ -1,11 +1,10 @@
-"""Vector and quaternion arithmetic for kernels, on tuples whose members are numbers or `simd` lanes."""
+"""Vector and quaternion arithmetic for kernels, on tuples of numbers; what has no branch takes `simd` lanes too."""
 
 import math
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from supple.maths.arrays import Floats
 from supple.maths.jit import inline
 
 Real: TypeAlias = Any
@@ -13,37 +12,6 @@ Vec: TypeAlias = tuple[Real, Real, Real]
 Quat: TypeAlias = tuple[Real, Real, Real, Real]
 
 ONE, TWO = np.float32(1), np.float32(2)  # a plain literal would widen float32 to float64
-
-
-@inline
-def vec(row: Floats) -> Vec:
-    return row[0], row[1], row[2]
-
-
-@inline
-def quat(row: Floats) -> Quat:
-    return row[0], row[1], row[2], row[3]
-
-
-@inline
-def put(row: Floats, values: tuple[Real, ...]) -> None:
-    for i in range(len(values)):
-        row[i] = values[i]
-
-
-@inline
-def add(a: Vec, b: Vec) -> Vec:
-    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
-
-
-@inline
-def subtract(a: Vec, b: Vec) -> Vec:
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
-
-
-@inline
-def scale(v: Vec, factor: Real) -> Vec:
-    return v[0] * factor, v[1] * factor, v[2] * factor
 
 
 @inline
@@ -57,8 +25,16 @@ def cross(a: Vec, b: Vec) -> Vec:
 
 
 @inline
-def length(v: Vec) -> Real:
-    return math.sqrt(dot(v, v))
+def unit(v: Vec) -> Vec:
+    """Zero stays zero."""
+    size = max(math.sqrt(dot(v, v)), 1e-20)
+    return v[0] / size, v[1] / size, v[2] / size
+
+
+@inline
+def perpendicular(v: Vec) -> Vec:
+    x, y, z = v
+    return unit((y, -x, 0 * z) if abs(x) > abs(z) else (0 * x, -z, y))
 
 
 @inline
@@ -77,16 +53,6 @@ def add_scaled4(a: Quat, b: Quat, factor: Real) -> Quat:
 
 
 @inline
-def unit4(q: Quat) -> Quat:
-    return scale4(q, ONE / np.sqrt(dot4(q, q)))
-
-
-@inline
-def inverse(q: Quat) -> Quat:
-    return -q[0], -q[1], -q[2], q[3]
-
-
-@inline
 def multiply(a: Quat, b: Quat) -> Quat:
     return (
         a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
@@ -98,9 +64,25 @@ def multiply(a: Quat, b: Quat) -> Quat:
 
 @inline
 def rotate(q: Quat, v: Vec) -> Vec:
-    axis = q[0], q[1], q[2]
-    twice = scale(cross(axis, v), TWO)
-    return add(add(v, scale(twice, q[3])), cross(axis, twice))
+    axis, w = (q[0], q[1], q[2]), q[3]
+    a = cross(axis, v)
+    b = cross(axis, a)
+    return v[0] + TWO * (w * a[0] + b[0]), v[1] + TWO * (w * a[1] + b[1]), v[2] + TWO * (w * a[2] + b[2])
+
+
+@inline
+def from_axes(x: Vec, y: Vec, z: Vec) -> Quat:
+    """The rotation whose matrix has these columns."""
+    # Each candidate is the quaternion times one of its own components; a large one loses the fewest digits.
+    if x[0] + y[1] + z[2] > 0:
+        q = y[2] - z[1], z[0] - x[2], x[1] - y[0], ONE + x[0] + y[1] + z[2]
+    elif x[0] > y[1] and x[0] > z[2]:
+        q = ONE + x[0] - y[1] - z[2], x[1] + y[0], x[2] + z[0], y[2] - z[1]
+    elif y[1] > z[2]:
+        q = x[1] + y[0], ONE - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]
+    else:
+        q = x[2] + z[0], y[2] + z[1], ONE - x[0] - y[1] + z[2], x[1] - y[0]
+    return scale4(q, ONE / math.sqrt(dot4(q, q)))
 
 
 @inline

@@ -1,5 +1,9 @@
 """Rotations as unit quaternions, `xyzw` along an array's last axis. Angles are in radians."""
 
+import functools
+import importlib
+from types import ModuleType
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -28,15 +32,14 @@ IDENTITY = frozen((0, 0, 0, 1), np.float64)
 
 def multiply(a: ArrayLike, b: ArrayLike) -> Floats:
     """The rotation `b` followed by `a`."""
-    # As two complex numbers, x + yi and z + wi, the product takes a third of the passes over memory.
-    (a_xy, a_zw), (b_xy, b_zw) = _complex_parts(a), _complex_parts(b)
-    xy, zw = 1j * (a_zw.conj() * b_xy - a_xy * b_zw), -1j * (a_zw * b_zw + a_xy.conj() * b_xy)
-    return vector.stack(xy, zw).view(xy.real.dtype)
+    return _batched("multiply", 4, (a, 4), (b, 4))
 
 
 def inverse(q: ArrayLike) -> Floats:
     """The rotation that undoes `q`."""
-    return floats(q) * np.array((-1, -1, -1, 1), np.float32)
+    undone = -floats(q)
+    undone[..., 3] *= -1
+    return undone
 
 
 def relative(frame: ArrayLike, q: ArrayLike) -> Floats:
@@ -51,9 +54,7 @@ def change(before: ArrayLike, after: ArrayLike) -> Floats:
 
 def rotate(q: ArrayLike, v: ArrayLike) -> Floats:
     """The vectors `v` (..., 3), turned by `q`."""
-    (x, y, z, w), (vx, vy, vz) = _parts(q), _parts(v)
-    tx, ty, tz = 2 * (y * vz - z * vy), 2 * (z * vx - x * vz), 2 * (x * vy - y * vx)
-    return vector.stack(vx + w * tx + y * tz - z * ty, vy + w * ty + z * tx - x * tz, vz + w * tz + x * ty - y * tx)
+    return _batched("rotate", 3, (q, 4), (v, 3))
 
 
 def angle(q: ArrayLike) -> Floats:
@@ -87,11 +88,7 @@ def to_rotation_vector(q: ArrayLike) -> Floats:
 
 def between(a: ArrayLike, b: ArrayLike) -> Floats:
     """The shortest turn from direction `a` to direction `b`, of any lengths. No turn if either is zero."""
-    a, b = vector.normalize(floats(a)), vector.normalize(floats(b))
-    axis, w = vector.cross(a, b), 1 + vector.dot(a, b)
-    if (opposite := w < 8 * np.finfo(w.dtype).eps).any():
-        axis, w = np.where(opposite[..., None], vector.perpendicular(a), axis), np.where(opposite, 0, w)
-    return vector.normalize(vector.stack(axis[..., 0], axis[..., 1], axis[..., 2], w))
+    return _batched("between", 4, (a, 3), (b, 3))
 
 
 def slerp(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Floats:
@@ -101,7 +98,7 @@ def slerp(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Floats:
 
 def power(q: Floats, share: ArrayLike) -> Floats:
     """A `share` (...) of the turn `q`, about the same axis."""
-    return from_rotation_vector(to_rotation_vector(q) * np.asarray(share, q.dtype)[..., None])
+    return _batched("power", 4, (q, 4), (np.asarray(share, q.dtype)[..., None], 1))
 
 
 def twist_angle(q: Floats, axis: Floats) -> Floats:
@@ -138,27 +135,15 @@ def to_matrix(q: ArrayLike) -> Floats:
 
 def from_matrix(matrix: ArrayLike) -> Floats:
     """From rotation matrices (..., 3, 3), for column vectors."""
-    m = floats(matrix)
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = (_parts(m[..., row, :]) for row in range(3))
-    # Each row is the quaternion times one of its own components; the largest component loses the fewest digits.
-    rows = vector.stack(
-        *(1 + xx - yy - zz, xy + yx, xz + zx, zy - yz),
-        *(xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx),
-        *(xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy),
-        *(zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz),
-    ).reshape(-1, 4, 4)
-    best = rows[np.arange(len(rows)), rows.diagonal(axis1=1, axis2=2).argmax(1)]
-    return vector.normalize(best).reshape(*m.shape[:-2], 4)
+    columns = floats(matrix)
+    if columns.shape[-2:] != (3, 3):
+        raise InvalidValueError(f"rotation matrices must have shape (..., 3, 3), not {columns.shape}")
+    return from_frame(columns[..., 1], columns[..., 0])
 
 
 def from_frame(along: Floats, across: Floats) -> Floats:
     """The rotation that takes +Y to `along`, and +X as near as it can to `across`."""
-    y = vector.normalize(along)
-    x = vector.reject(across, y)
-    if (lost := vector.length(x) <= 1e-6 * vector.length(across)).any():
-        x = np.where(lost[..., None], vector.perpendicular(y), x)
-    x = vector.normalize(x)
-    return from_matrix(np.stack(np.broadcast_arrays(x, y, vector.cross(x, y)), axis=-1))
+    return _batched("from_frame", 4, (along, 3), (across, 3))
 
 
 def from_euler(angles: ArrayLike, order: str = "XYZ") -> Floats:
@@ -194,11 +179,25 @@ def _parts(values: ArrayLike) -> list[Floats]:
     return [array[..., i] for i in range(array.shape[-1])]
 
 
-def _complex_parts(q: ArrayLike) -> tuple[Floats, Floats]:
-    array = floats(q)
-    if array.shape[-1:] != (4,):
-        raise InvalidValueError(f"quaternions must have shape (..., 4), not {array.shape}")
-    if array.strides[-1] != array.itemsize:
-        array = np.ascontiguousarray(array)
-    pairs = array.view(np.result_type(array, np.complex64))
-    return pairs[..., 0], pairs[..., 1]
+def _batched(kernel: str, width: int, first: tuple[ArrayLike, int], second: tuple[ArrayLike, int]) -> Floats:
+    """Broadcast two arrays, each given with the length of its last axis, through one of `rotation_kernels`."""
+    a, b = floats(first[0]), floats(second[0])
+    if (a.shape[-1:], b.shape[-1:]) != (first[1:], second[1:]):
+        raise InvalidValueError(
+            f"expected shapes (..., {first[1]}) and (..., {second[1]}), not {a.shape} and {b.shape}"
+        )
+    shape = a.shape[:-1] if b.ndim == 1 or a.shape[:-1] == b.shape[:-1] else np.broadcast(a[..., 0], b[..., 0]).shape
+    out = np.empty((*shape, width))
+    getattr(_kernels(), kernel)(_rows(a, shape), _rows(b, shape), out.reshape(-1, width))
+    return out.astype(np.float32) if a.dtype == b.dtype == np.float32 else out
+
+
+def _rows(array: Floats, shape: tuple[int, ...]) -> Floats:
+    if array.ndim > 1 and array.shape[:-1] != shape:
+        array = np.broadcast_to(array, (*shape, array.shape[-1]))
+    return frozen(array, np.float64).reshape(-1, array.shape[-1])
+
+
+@functools.cache
+def _kernels() -> ModuleType:
+    return importlib.import_module("supple.maths.rotation_kernels")

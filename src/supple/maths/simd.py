@@ -146,6 +146,7 @@ for _name in ("add", "sub", "mul", "truediv"):
 _AT, _NUMBER = types.intp, types.float32
 
 load4 = _define(_X4, (None, _AT), lambda b, data, at: _load(b, data, at, 4))
+load3 = _define(_X4, (None, _AT), lambda b, data, at: _shuffle(b, _load(b, data, at, 3), [0, 1, 2, 2]))
 load8 = _define(_X8, (None, _AT), lambda b, data, at: _load(b, data, at, 8))
 store = _define(types.void, (None, _AT, None), _store)
 store3 = _define(types.void, (None, _AT, _X4), lambda b, data, at, v: _store(b, data, at, _shuffle(b, v, range(3))))

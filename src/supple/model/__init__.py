@@ -3,6 +3,7 @@
 from supple.model.character import Character, Origin
 from supple.model.clip import Clip, Clips
 from supple.model.deform import DeformedMesh
+from supple.model.limits import Cone, Hinge, Slider
 from supple.model.mesh import Material, Mesh, Morphs, Skin
 from supple.model.pose import Pose
 from supple.model.skeleton import Skeleton
@@ -12,7 +13,9 @@ __all__ = [
     "Character",
     "Clip",
     "Clips",
+    "Cone",
     "DeformedMesh",
+    "Hinge",
     "Material",
     "Mesh",
     "Morphs",
@@ -20,5 +23,6 @@ __all__ = [
     "Pose",
     "Skeleton",
     "Skin",
+    "Slider",
     "Track",
 ]

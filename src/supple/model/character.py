@@ -83,8 +83,7 @@ class Character:
         """Each mesh, morphed and skinned into `pose`, which may be a batch; the rest pose by default."""
         pose = self.skeleton.rest if pose is None else pose
         require_fit(pose.skeleton, self.skeleton, "the pose")
-        matrices = pose.matrices()
-        return [deform(mesh, matrices, pose.weights) for mesh in self.meshes]
+        return [deform(mesh, pose) for mesh in self.meshes]
 
     def with_clips(self, *clips: Clip) -> Character:
         """The character with `clips` after its own. A clip of the same name is replaced."""

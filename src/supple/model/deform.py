@@ -29,12 +29,12 @@ class DeformedMesh:
     normals: Floats
 
 
-def deform(mesh: Mesh, matrices: Floats, weights: Floats) -> DeformedMesh:
-    """`mesh` under its skeleton's model `matrices` (..., joint, 4, 4) and morph `weights` (..., morph)."""
+def deform(mesh: Mesh, pose: Pose) -> DeformedMesh:
+    """`mesh` in a `pose` of its skeleton."""
     from supple.model import skinning_kernels
 
-    shape, skin = matrices.shape[:-3], mesh.binding
-    palette = (matrices[..., skin.joints, :, :] @ skin.bind_matrices).reshape(math.prod(shape), len(skin.joints), 4, 4)
+    shape, skin, weights = pose.shape, mesh.binding, pose.weights
+    palette = (pose.matrices(skin.joints) @ skin.bind_matrices).reshape(math.prod(shape), len(skin.joints), 4, 4)
     points, normals = mesh.positions[None], mesh.vertex_normals[None]
     if mesh.morphs and (amounts := frozen(rows(weights, 1)[:, mesh.morphs.indices], np.float32)).any():
         points = _morphed(mesh.positions, mesh.morphs.positions, amounts)
@@ -46,14 +46,28 @@ def deform(mesh: Mesh, matrices: Floats, weights: Floats) -> DeformedMesh:
     return DeformedMesh(mesh, out_points.reshape(*shape, *per_pose), out_normals.reshape(*shape, *per_pose))
 
 
-def followers(meshes: Iterable[Mesh], joints: Sequence[int], pose: Pose) -> list[DeformedMesh]:
-    """The vertices whose heaviest joint is among `joints`, as meshes with no triangles, in the single `pose`."""
+def skinned_points(mesh: Mesh, pose: Pose) -> Floats:
+    """(..., vertex, 3): as `deform`, without morphs or normals; quicker for a few vertices in many poses."""
+    skin = mesh.binding
+    # Each vertex, weighted into each slot that moves it, turns skinning into one product of matrices.
+    shares = np.zeros((len(mesh.positions), len(skin.joints)), np.float32)
+    np.add.at(shares, (np.arange(len(shares))[:, None], skin.slots), skin.weights)
+    points = np.concatenate([mesh.positions, np.ones((len(shares), 1), np.float32)], axis=1)
+    weighted = np.einsum("sij,vj,vs->siv", skin.bind_matrices, points, shares).reshape(-1, len(shares))
+    matrix_rows = pose.matrices(skin.joints)[..., :3, :].swapaxes(-2, -3).reshape(-1, len(weighted))
+    moved: Floats = (matrix_rows @ weighted).reshape(*pose.shape, 3, len(shares)).swapaxes(-1, -2)
+    return moved
+
+
+def followers(meshes: Iterable[Mesh], joints: Sequence[int], pose: Pose) -> list[tuple[Mesh, Floats]]:
+    """The vertices whose heaviest joint is among `joints`, as meshes with no triangles, and where `pose` has them."""
     parts = []
     for mesh in meshes:
         skin = mesh.binding
         wanted = np.isin(skin.joints, joints)
         if wanted.any() and len(chosen := np.flatnonzero(wanted[skin._heaviest_slots])):
-            parts.append(deform(picked(mesh, chosen), pose.matrices(), pose.weights))
+            part = picked(mesh, chosen)
+            parts.append((part, skinned_points(part, pose)))
     return parts
 
 
@@ -64,7 +78,7 @@ def picked(mesh: Mesh, vertices: Ints) -> Mesh:
     used, slots = np.unique(np.where(weights > 0, slots, skin._heaviest_slots[vertices, None]), return_inverse=True)
     points = mesh.positions[vertices]
     own_skin = Skin(skin.joints[used], skin.bind_matrices[used], slots.reshape(weights.shape), weights)
-    return Mesh(points, np.empty((0, 3), int), normals=np.zeros_like(points), skin=own_skin)
+    return Mesh(points, np.empty((0, 3), int), skin=own_skin)
 
 
 def _morphed(base: Floats, targets: Floats, amounts: Floats) -> Floats:

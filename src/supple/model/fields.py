@@ -8,15 +8,16 @@ import numpy as np
 from supple.errors import UnknownNameError, unknown_name
 
 Record = TypeVar("Record")
+Value = TypeVar("Value")
 
 
-class FrozenMap(Mapping[str, str]):
+class FrozenMap(Mapping[str, Value]):
     """A read-only dictionary that, unlike a mapping proxy, can be pickled."""
 
-    def __init__(self, items: Mapping[str, str]) -> None:
+    def __init__(self, items: Mapping[str, Value]) -> None:
         self._items = dict(items)
 
-    def __getitem__(self, key: str) -> str:
+    def __getitem__(self, key: str) -> Value:
         return self._items[key]
 
     def __iter__(self) -> Iterator[str]:

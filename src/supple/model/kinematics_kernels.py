@@ -1,6 +1,7 @@
 """Forward kinematics.
 
-Local arrays are (pose, joint, n), or (1, joint, n) where all poses share them.
+Each kernel works through the `needed` joints, parents first, and writes the `wanted` ones to `out` (pose, wanted, ...).
+Local arrays are (pose, joint, n), or (1, joint, n) where all poses share them. `scratch` is (joint, 12, lane).
 """
 
 from supple.maths import kernels as k
@@ -9,29 +10,29 @@ from supple.maths.arrays import LANES, Floats, Ints
 from supple.maths.jit import inline, kernel
 from supple.maths.simd import Lanes
 
+_ROW, _MATRIX = 4 * LANES, 12 * LANES
+
 
 @inline
-def _row(array: Floats, pose: int) -> int:
-    return min(pose, len(array) - 1)
+def _four(array: Floats, pose: int, joint: int) -> Lanes:
+    """A joint's numbers, and any at all in a lane left over; the array's last row fills in for poses past it."""
+    at = (min(pose, len(array) - 1) * array.shape[1] + joint) * array.shape[2]
+    return simd.load4(array, at) if at + 4 <= array.size else simd.load3(array, at)
 
 
 @inline
 def _across(array: Floats, first: int, joint: int) -> k.Quat:
-    """One joint's components in eight poses from `first`, a lane for each pose; the last pose fills spare lanes."""
+    """One joint's components in eight poses from `first`, a lane for each pose."""
     if len(array) == 1:
-        shared = array[0, joint]
-        return simd.splat8(shared[0]), simd.splat8(shared[1]), simd.splat8(shared[2]), simd.splat8(shared[-1])
-    columns: k.Quat = simd.transpose(
-        _pair(array, first, joint), _pair(array, first + 1, joint), _pair(array, first + 2, joint),
-        _pair(array, first + 3, joint),
-    )  # fmt: skip
-    return columns
-
-
-@inline
-def _pair(array: Floats, pose: int, joint: int) -> Lanes:
-    a, b = array[_row(array, pose), joint], array[_row(array, pose + 4), joint]
-    return simd.join(simd.pack4(a[0], a[1], a[2], a[-1]), simd.pack4(b[0], b[1], b[2], b[-1]))
+        shared = _four(array, 0, joint)
+        a = b = c = d = simd.join(shared, shared)
+    else:
+        a = simd.join(_four(array, first, joint), _four(array, first + 4, joint))
+        b = simd.join(_four(array, first + 1, joint), _four(array, first + 5, joint))
+        c = simd.join(_four(array, first + 2, joint), _four(array, first + 6, joint))
+        d = simd.join(_four(array, first + 3, joint), _four(array, first + 7, joint))
+    components: k.Quat = simd.transpose(a, b, c, d)
+    return components
 
 
 @inline
@@ -61,67 +62,80 @@ def _store_row(scratch: Floats, at: int, row: k.Quat) -> None:
 
 
 @kernel
-def _solve(parents: Ints, translations: Floats, rotations: Floats, scales: Floats, first: int, scratch: Floats) -> None:
-    """Model matrices of eight poses from `first`, into `scratch` (joint, 12, lane): three rows of four."""
-    for joint in range(len(parents)):
-        rows = k.matrix_rows(
-            _across(translations, first, joint)[:3], _across(rotations, first, joint), _across(scales, first, joint)[:3]
-        )
+def _solve(
+    parents: Ints, needed: Ints, translations: Floats, rotations: Floats, scales: Floats, first: int, scratch: Floats
+) -> None:
+    """The top three rows of the model matrices of eight poses from `first`, into `scratch`."""
+    for joint in needed:
+        t, q, s = _across(translations, first, joint), _across(rotations, first, joint), _across(scales, first, joint)
+        rows = k.matrix_rows(t[:3], q, s[:3])
         if parents[joint] >= 0:
-            at = parents[joint] * 12 * LANES
-            rows = (
-                _times(scratch, at, rows),
-                _times(scratch, at + 4 * LANES, rows),
-                _times(scratch, at + 8 * LANES, rows),
-            )
-        _store_row(scratch, joint * 12 * LANES, rows[0])
-        _store_row(scratch, (joint * 12 + 4) * LANES, rows[1])
-        _store_row(scratch, (joint * 12 + 8) * LANES, rows[2])
+            at = parents[joint] * _MATRIX
+            rows = _times(scratch, at, rows), _times(scratch, at + _ROW, rows), _times(scratch, at + 2 * _ROW, rows)
+        _store_row(scratch, joint * _MATRIX, rows[0])
+        _store_row(scratch, joint * _MATRIX + _ROW, rows[1])
+        _store_row(scratch, joint * _MATRIX + 2 * _ROW, rows[2])
 
 
 @kernel
 def positions(
-    parents: Ints, translations: Floats, rotations: Floats, scales: Floats, scratch: Floats, out: Floats
+    parents: Ints, needed: Ints, wanted: Ints, _: Floats, t: Floats, q: Floats, s: Floats, scratch: Floats, out: Floats
 ) -> None:
-    """Model-space positions into `out` (pose, joint, 3)."""
+    last = len(out) - 1
     for first in range(0, len(out), LANES):
-        _solve(parents, translations, rotations, scales, first, scratch)
-        for lane in range(min(LANES, len(out) - first)):
-            for joint in range(len(parents)):
-                for axis in range(3):
-                    out[first + lane, joint, axis] = scratch[joint, 4 * axis + 3, lane]
+        _solve(parents, needed, t, q, s, first, scratch)
+        for i in range(len(wanted)):
+            at = wanted[i] * _MATRIX + 3 * LANES
+            x, y, z = simd.load8(scratch, at), simd.load8(scratch, at + _ROW), simd.load8(scratch, at + 2 * _ROW)
+            pairs = simd.transpose(x, y, z, z)
+            for lane in range(4):  # spare lanes hold the last pose, and write it again
+                simd.store3(out, 3 * (min(first + lane, last) * len(wanted) + i), simd.low(pairs[lane]))
+                simd.store3(out, 3 * (min(first + lane + 4, last) * len(wanted) + i), simd.high(pairs[lane]))
 
 
 @kernel
 def matrices(
-    parents: Ints, translations: Floats, rotations: Floats, scales: Floats, scratch: Floats, out: Floats
+    parents: Ints, needed: Ints, wanted: Ints, _: Floats, t: Floats, q: Floats, s: Floats, scratch: Floats, out: Floats
 ) -> None:
-    """Model-space matrices into `out` (pose, joint, 4, 4)."""
     bottom, last = simd.pack4(0, 0, 0, 1), len(out) - 1
     for first in range(0, len(out), LANES):
-        _solve(parents, translations, rotations, scales, first, scratch)
-        for joint in range(len(parents)):
-            at = joint * 12 * LANES
+        _solve(parents, needed, t, q, s, first, scratch)
+        for i in range(len(wanted)):
+            at = wanted[i] * _MATRIX
             xs = simd.transpose(*_load_row(scratch, at))
-            ys = simd.transpose(*_load_row(scratch, at + 4 * LANES))
-            zs = simd.transpose(*_load_row(scratch, at + 8 * LANES))
-            for lane in range(4):  # spare lanes hold the last pose, and write it again
-                to = 16 * (min(first + lane, last) * len(parents) + joint)
+            ys = simd.transpose(*_load_row(scratch, at + _ROW))
+            zs = simd.transpose(*_load_row(scratch, at + 2 * _ROW))
+            for lane in range(4):
+                to = 16 * (min(first + lane, last) * len(wanted) + i)
                 simd.store(out, to, simd.join(simd.low(xs[lane]), simd.low(ys[lane])))
                 simd.store(out, to + 8, simd.join(simd.low(zs[lane]), bottom))
-                to = 16 * (min(first + lane + 4, last) * len(parents) + joint)
+                to = 16 * (min(first + lane + 4, last) * len(wanted) + i)
                 simd.store(out, to, simd.join(simd.high(xs[lane]), simd.high(ys[lane])))
                 simd.store(out, to + 8, simd.join(simd.high(zs[lane]), bottom))
 
 
 @kernel
-def orientations(parents: Ints, signs: Floats, rotations: Floats, out: Floats) -> None:
-    """Model-space rotations into `out` (pose, joint, 4)."""
-    for pose in range(len(out)):
-        local = rotations[_row(rotations, pose)]
-        for joint in range(len(parents)):
-            x, y, z, w = k.unit4(k.quat(local[joint]))
+def orientations(
+    parents: Ints,
+    needed: Ints,
+    wanted: Ints,
+    signs: Floats,
+    _t: Floats,
+    q: Floats,
+    _s: Floats,
+    scratch: Floats,
+    out: Floats,
+) -> None:
+    last = len(out) - 1
+    for first in range(0, len(out), LANES):
+        for joint in needed:
+            x, y, z, w = _across(q, first, joint)
             turn = x * signs[joint, 0], y * signs[joint, 1], z * signs[joint, 2], w
             if parents[joint] >= 0:
-                turn = k.multiply(k.quat(out[pose, parents[joint]]), turn)
-            k.put(out[pose, joint], turn)
+                turn = k.multiply(_load_row(scratch, parents[joint] * _ROW), turn)
+            _store_row(scratch, joint * _ROW, k.scale4(turn, 1 / simd.sqrt(k.dot4(turn, turn))))
+        for i in range(len(wanted)):
+            pairs = simd.transpose(*_load_row(scratch, wanted[i] * _ROW))
+            for lane in range(4):
+                simd.store(out, 4 * (min(first + lane, last) * len(wanted) + i), simd.low(pairs[lane]))
+                simd.store(out, 4 * (min(first + lane + 4, last) * len(wanted) + i), simd.high(pairs[lane]))

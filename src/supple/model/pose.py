@@ -5,18 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from supple.errors import InvalidValueError
 from supple.maths import quaternion
-from supple.maths.arrays import LANES, Floats, check_rotations, finite, frozen
+from supple.maths.arrays import LANES, Floats, Ints, check_rotations, finite, frozen
 from supple.model.fields import set_fields, trusted
 
 if TYPE_CHECKING:
     from supple.model.skeleton import Skeleton
+
+Joints: TypeAlias = Sequence[str | int] | Ints | None  # by name, role or index
 
 # Each array of a pose, and how many of its last axes belong to one pose.
 _OWN_AXES = {"translations": 2, "rotations": 2, "scales": 2, "weights": 1}
@@ -101,25 +103,23 @@ class Pose:
     def __repr__(self) -> str:
         return f"<Pose: shape {self.shape}, {len(self.skeleton)} joints>"
 
-    def matrices(self) -> Floats:
-        """(..., joint, 4, 4): each joint's transform to model space, for column vectors."""
+    def matrices(self, joints: Joints = None) -> Floats:
+        """(..., joint, 4, 4): the transforms to model space, for column vectors, of all joints or of those listed."""
         from supple.model import kinematics_kernels
 
-        return self._solved(kinematics_kernels.matrices, (4, 4))
+        return self._solved(kinematics_kernels.matrices, joints, (4, 4))
 
-    def positions(self) -> Floats:
-        """(..., joint, 3): where the joints are in model space, in metres."""
+    def positions(self, joints: Joints = None) -> Floats:
+        """(..., joint, 3): where all joints, or those listed, are in model space, in metres."""
         from supple.model import kinematics_kernels
 
-        return self._solved(kinematics_kernels.positions, (3,))
+        return self._solved(kinematics_kernels.positions, joints, (3,))
 
-    def orientations(self) -> Floats:
-        """(..., joint, 4): each joint's rotation in model space: its matrix without its scale or any shear."""
+    def orientations(self, joints: Joints = None) -> Floats:
+        """(..., joint, 4): the model-space rotations of all joints or of those listed, without scale or shear."""
         from supple.model import kinematics_kernels
 
-        out = np.empty((math.prod(self.shape), len(self.skeleton), 4), np.float32)
-        kinematics_kernels.orientations(self.skeleton.parents, self.skeleton._mirroring, rows(self.rotations, 2), out)
-        return out.reshape(*self.shape, *out.shape[1:])
+        return self._solved(kinematics_kernels.orientations, joints, (4,))
 
     def with_joint(
         self,
@@ -151,16 +151,28 @@ class Pose:
         axis = finite("axis", axis)
         if axis.shape[-1:] != (3,):
             raise InvalidValueError(f"axis must have shape (..., 3), not {axis.shape}")
-        local_axis = quaternion.rotate(quaternion.inverse(self.orientations()[..., index, :]), axis)
+        local_axis = quaternion.rotate(quaternion.inverse(self.orientations([index])[..., 0, :]), axis)
         turn = quaternion.from_axis_angle(local_axis, finite("angle", angle)) * self.skeleton._mirroring[index]
         return self.with_joint(index, rotation=quaternion.multiply(self.rotations[..., index, :], turn))
 
-    def _solved(self, kernel: Callable[..., None], per_joint: tuple[int, ...]) -> Floats:
-        joints = len(self.skeleton)
-        out = np.empty((math.prod(self.shape), joints, *per_joint), np.float32)
+    def limited(self) -> Pose:
+        """The pose with each joint brought within the skeleton's `limits`."""
+        skeleton, translations, rotations = self.skeleton, self.translations.copy(), self.rotations.copy()
+        for name, limit in skeleton.limits.items():
+            joint = skeleton.index(name)
+            offset, rest = skeleton.offsets[joint], skeleton.rotations[joint]
+            slide = quaternion.rotate(quaternion.inverse(rest), translations[..., joint, :] - offset)
+            slide, turn = limit.clamp(slide, quaternion.relative(rest, rotations[..., joint, :]))
+            translations[..., joint, :] = offset + quaternion.rotate(rest, slide)
+            rotations[..., joint, :] = quaternion.multiply(rest, turn)
+        return Pose(skeleton, translations, rotations, self.scales, self.weights)
+
+    def _solved(self, kernel: Callable[..., None], joints: Joints, per_joint: tuple[int, ...]) -> Floats:
+        plan = self.skeleton._plan(joints)
+        out = np.empty((math.prod(self.shape), len(plan.wanted), *per_joint), np.float32)
         local = rows(self.translations, 2), rows(self.rotations, 2), rows(self.scales, 2)
-        kernel(self.skeleton.parents, *local, np.empty((joints, 12, LANES), np.float32), out)
-        return out.reshape(*self.shape, joints, *per_joint)
+        kernel(*plan, *local, np.empty((len(self.skeleton), 12, LANES), np.float32), out)
+        return out.reshape(*self.shape, *out.shape[1:])
 
 
 def assemble(skeleton: Skeleton, shape: tuple[int, ...], **arrays: Floats) -> Pose:

@@ -1,6 +1,6 @@
 """Editing a batch of poses by saying where joints should be in model space."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -17,22 +17,31 @@ def replaced(pose: Pose, shape: tuple[int, ...] | None = None, **arrays: Floats)
 
 def oriented(pose: Pose, wanted: Mapping[int, Floats]) -> Pose:
     """`pose` with these joints at these model-space orientations (..., 4). Other joints keep their local rotations."""
-    skeleton, before = pose.skeleton, pose.orientations()
-    shape = np.broadcast_shapes(pose.shape, *(orientation.shape[:-1] for orientation in wanted.values()))
+    skeleton = pose.skeleton
+    shape = np.broadcast_shapes(pose.shape, *{orientation.shape[:-1] for orientation in wanted.values()})
     rotations = np.broadcast_to(pose.rotations, (*shape, len(skeleton), 4)).copy()
     for joint, orientation in wanted.items():
-        local = orientation
-        if ancestors := skeleton.ancestors(joint):
-            parent = before[..., ancestors[0], :]
-            leader = next((ancestor for ancestor in ancestors if ancestor in wanted), None)
-            if leader == ancestors[0]:
-                parent = wanted[leader]
-            elif leader is not None:
-                between = quaternion.relative(before[..., leader, :], parent)
-                parent = quaternion.multiply(wanted[leader], between)
-            local = quaternion.relative(parent, orientation)
-        rotations[..., joint, :] = local * skeleton._mirroring[joint]
+        parent = int(skeleton.parents[joint])
+        if parent in wanted:
+            orientation = quaternion.relative(wanted[parent], orientation)
+        elif parent >= 0:
+            leader = next((ancestor for ancestor in skeleton.ancestors(parent) if ancestor in wanted), None)
+            before = pose.orientations([parent] if leader is None else [parent, leader])
+            frame = before[..., 0, :]
+            if leader is not None:
+                frame = quaternion.multiply(wanted[leader], quaternion.relative(before[..., 1, :], frame))
+            orientation = quaternion.relative(frame, orientation)
+        rotations[..., joint, :] = orientation
+    if (skeleton.scales < 0).any():
+        rotations[..., list(wanted), :] *= skeleton._mirroring[list(wanted)]
     return replaced(pose, shape, rotations=rotations)
+
+
+def orientations_of(pose: Pose, joints: Iterable[int]) -> dict[int, Floats]:
+    """These joints' model-space orientations (..., 4), as `oriented` takes them."""
+    listed = list(joints)
+    orientations = pose.orientations(listed)
+    return {joint: orientations[..., i, :] for i, joint in enumerate(listed)}
 
 
 def shifted(pose: Pose, shifts: Mapping[int, Floats]) -> Pose:
@@ -53,11 +62,11 @@ def positioned(pose: Pose, places: Mapping[int, Floats]) -> Pose:
     """`pose` with these joints, none of them below another, at these model-space places (..., 3)."""
     if not places:
         return pose
-    now = pose.positions()
-    return shifted(pose, {joint: place - now[..., joint, :] for joint, place in places.items()})
+    now = pose.positions(list(places))
+    return shifted(pose, {joint: place - now[..., i, :] for i, (joint, place) in enumerate(places.items())})
 
 
 def carried_point(pose: Pose, reference: Pose, joint: int, point: Floats) -> Floats:
     """Where `pose` takes the model-space `point` (3,) that is fixed to `joint` in the single pose `reference`."""
-    local = transform.apply(np.linalg.pinv(reference.matrices()[joint]), point)
-    return transform.apply(pose.matrices()[..., joint, :, :], local)
+    local = transform.apply(np.linalg.pinv(reference.matrices([joint])[0]), point)
+    return transform.apply(pose.matrices([joint])[..., 0, :, :], local)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,8 +15,18 @@ from supple.errors import InvalidValueError, unknown_name
 from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats, Ints, check_rotations, checked, frozen
 from supple.model.fields import FrozenMap, find, set_fields, trusted
-from supple.model.pose import Pose
+from supple.model.limits import Limit
+from supple.model.pose import Joints, Pose
 from supple.model.roles import ROLES
+
+_PLANS_KEPT = 256
+
+
+class _Plan(NamedTuple):
+    parents: Ints
+    needed: Ints  # the wanted joints and their ancestors, in order
+    wanted: Ints
+    mirroring: Floats
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -31,6 +42,7 @@ class Skeleton:
         morph_names: one for each morph target of the character's meshes, all different.
         morph_weights: (morph,) their weights at rest; 0 by default.
         humanoid: VRM's role names to joint names; empty where that is not known.
+        limits: joint names to the `Hinge`, `Cone` or `Slider` that bounds each.
         original_names: the names as a file had them, repeated or missing. They are what is written back.
     """
 
@@ -42,6 +54,7 @@ class Skeleton:
     morph_names: tuple[str, ...]
     morph_weights: Floats
     humanoid: Mapping[str, str]
+    limits: Mapping[str, Limit]
     original_names: tuple[str | None, ...]
 
     def __init__(
@@ -55,6 +68,7 @@ class Skeleton:
         morph_names: Sequence[str] = (),
         morph_weights: ArrayLike | None = None,
         humanoid: Mapping[str, str] | None = None,
+        limits: Mapping[str, Limit] | None = None,
         original_names: Sequence[str | None] | None = None,
     ) -> None:
         count, morphs = len(names), len(morph_names)
@@ -74,6 +88,9 @@ class Skeleton:
             scales=checked("rest scales", np.ones((count, 3)) if scales is None else scales, (count, 3)),
             morph_weights=checked("morph weights", morph_weights, (morphs,)),
             humanoid=self._checked_roles(humanoid or {}),
+            limits=FrozenMap(
+                {self.names[find("joint", name, self._indices)]: limit for name, limit in (limits or {}).items()}
+            ),
             original_names=original_names,
         )
 
@@ -161,6 +178,27 @@ class Skeleton:
             rotations=np.vstack([self.rotations, checked("rotation", rotation, (4,))]),
             scales=np.vstack([self.scales, checked("scale", scale, (3,))]),
         )
+
+    def _plan(self, joints: Joints) -> _Plan:
+        """What forward kinematics must work through to find `joints`."""
+        if isinstance(joints, str | int):
+            raise InvalidValueError(f"joints must be a list, such as [{joints!r}]")
+        key = None if joints is None else tuple(joints.tolist() if isinstance(joints, np.ndarray) else joints)
+        if (plan := self._plans.get(key)) is None:
+            wanted = range(len(self)) if key is None else [self.index(joint) for joint in key]
+            needed = set() if key else set(wanted)
+            for joint in wanted:
+                while joint >= 0 and joint not in needed:
+                    needed.add(joint)
+                    joint = int(self.parents[joint])
+            plan = _Plan(self.parents, frozen(sorted(needed), np.int32), frozen(wanted, np.int32), self._mirroring)
+            if len(self._plans) < _PLANS_KEPT:
+                self._plans[key] = plan
+        return plan
+
+    @cached_property
+    def _plans(self) -> dict[object, _Plan]:
+        return {}
 
     @cached_property
     def _mirroring(self) -> Floats:

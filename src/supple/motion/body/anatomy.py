@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,9 +39,11 @@ class Limb:
 
     def turn(self, direction: Floats, hinge: Floats) -> Floats:
         """The turn from the T-pose of a bone that lies along `direction` and folds about `hinge`."""
-        return quaternion.change(
-            quaternion.from_frame(self.direction, self.hinge), quaternion.from_frame(direction, hinge)
-        )
+        return quaternion.change(self._frame, quaternion.from_frame(direction, hinge))
+
+    @cached_property
+    def _frame(self) -> Floats:
+        return quaternion.from_frame(self.direction, self.hinge)
 
 
 LEGS = tuple(Limb(f"{side}UpperLeg", f"{side}LowerLeg", f"{side}Foot", -UP, LEFT) for side in SIDES)
@@ -80,6 +83,13 @@ class Anatomy:
         self.upright = quaternion.inverse(quaternion.from_frame(self.up, across))
         self.t_pose = quaternion.multiply(self._straightening(), self.orientations)
 
+    @cached_property
+    def skinned(self) -> set[int]:
+        """The joints that move some skin."""
+        skins = [mesh.skin for mesh in self.meshes if mesh.skin]
+        used = (skin.joints[np.flatnonzero(np.bincount(skin.slots[skin.weights > 0]))] for skin in skins)
+        return {joint for joints in used for joint in joints.tolist()}
+
     def both(self, part: str) -> Floats:
         """(side, 3): where the left and the right joint of a `part` stand."""
         return self.places[pair(self.skeleton, part)]
@@ -90,7 +100,7 @@ class Anatomy:
         return line[: line.index(top)][::-1] if top in line else []
 
     def loose_ends(self) -> dict[int, int]:
-        """The feet and hands that hang from somewhere else than their limbs, as IK controls do, to their lower bones."""
+        """The feet and hands that do not hang from their limbs, as IK controls do not, to their lower bones."""
         ends = {self.joints[limb.end]: self.joints[limb.lower] for limb in LEGS + ARMS if limb.end in self.joints}
         return {end: bone for end, bone in ends.items() if not self.path(bone, end)}
 
@@ -99,12 +109,13 @@ class Anatomy:
         if limb.end in self.joints:
             return self.place(limb.end)
         family, elbow = self.skeleton.subtree(self.joints[limb.lower]), self.place(limb.lower)
-        skin = [part.positions for part in followers(self.meshes, family, self.standing)]
+        skin = [points for _, points in followers(self.meshes, family, self.standing)]
         for points in (np.concatenate([*skin, np.empty((0, 3))]), self.places[family[1:]]):
             if len(points) and vector.length(points.mean(0) - elbow) > 0.05 * self.leg:
                 centre: Floats = points.mean(0)
                 return centre
-        return 2 * elbow - self.place(limb.upper)
+        straight_on: Floats = 2 * elbow - self.place(limb.upper)
+        return straight_on
 
     def toe(self, side: str) -> int | None:
         """The joint that marks the front of a foot: its toes, or else its foremost child that is not behind it."""
@@ -201,16 +212,17 @@ class Anatomy:
         return quaternion.inverse(arm.turn(along, vector.cross(along, thumbward)))
 
     def _finger_turns(self, side: str, arm: Limb, hand_turn: Floats) -> dict[str, Floats]:
-        turns = {}
+        roles, bones, straight = [], [], []
         for finger, parts in FINGERS.items():
-            roles = [side + part for part in parts if side + part in self.joints]
-            if not roles:
-                continue
-            joints = [self.joints[role] for role in roles]
-            bones = quaternion.rotate(
-                hand_turn, np.diff(self.places[[*joints, *self.skeleton.children(joints[-1])[:1]]], axis=0)
-            )
-            straight = arm.direction + FORWARD * (finger == "Thumb")
-            swings = quaternion.multiply(quaternion.between(bones, straight), hand_turn)
-            turns |= {role: swings[min(i, len(swings) - 1)] for i, role in enumerate(roles) if len(swings)}
-        return turns
+            own = [side + part for part in parts if side + part in self.joints]
+            chain = [self.joints[role] for role in own]
+            chain += self.skeleton.children(chain[-1])[:1] if chain else ()
+            for i, role in enumerate(own if len(chain) > 1 else ()):
+                top = min(i, len(chain) - 2)  # a last bone with no tip continues the one before
+                roles.append(role)
+                bones.append(self.places[chain[top + 1]] - self.places[chain[top]])
+                straight.append(arm.direction + FORWARD * (finger == "Thumb"))
+        if not roles:
+            return {}
+        swings = quaternion.between(quaternion.rotate(hand_turn, bones), straight)
+        return dict(zip(roles, quaternion.multiply(swings, hand_turn), strict=True))

@@ -21,11 +21,12 @@ _GLIMPSE = 1 / 30  # seconds over which a speed is taken
 _SHORTEST_CONTACT = 0.085
 _SHORTEST_FOOTHOLD = 0.25  # off the floor; a foot hangs still for less at the top of a jump
 _SHORTEST_STEP = 0.06
+_CYCLE_MARGIN = 5.0
 
 
 @dataclass(frozen=True, eq=False)
 class Footing:
-    """What a performance's feet do. A cycle is given three times over, so that its ends see their neighbours.
+    """What a performance's feet do. A cycle is continued a way past both ends, so that it still closes when locked.
 
     Attributes:
         frames: (step,) the performance's frame at each step.
@@ -36,7 +37,7 @@ class Footing:
         planted: (step, side).
         ground: (step, side) the height above the floor of what a foot stands on, or passes over between two such.
         lift: (step, side) a foot's height above that.
-        tiptoe: (step, side) how far a planted foot's ball has risen from the ground.
+        heights: (step, side) its height above the floor, as it was captured.
         floor: the height of an ankle that stands flat on the floor.
         flattening: (side, 4) follows a foot's turn from the T-pose, so that it is level when the sole is.
     """
@@ -49,7 +50,7 @@ class Footing:
     planted: Bools
     ground: Floats
     lift: Floats
-    tiptoe: Floats
+    heights: Floats
     floor: Floor
     flattening: Floats
 
@@ -67,21 +68,22 @@ class Footing:
         velocities, travel = _velocity(points, rate), _velocity(hips, rate) * LEVEL
         belt = _belt_velocity(points, velocities, travel)
         pace = np.maximum(vector.length(travel - belt), _LEAST_PACE)
-        still = vector.length(velocities - belt) < _STILL * pace[:, None, None]
+        still: Bools = vector.length(velocities - belt) < _STILL * pace[:, None, None]
         carried = np.arange(-own.start, len(frames) - own.start)[:, None] * -belt / rate
 
         flattening, heights = np.empty((2, 4)), np.empty((len(frames), 2))
         for side in range(2):
-            flattening[side], drop = _flat_foot(performance, points[:, side], turns[:, side], still[:, side].all(-1))
+            flattening[side], drop = _flat_foot(
+                performance, points[:, side], turns[:, side], still[:, side, 0] & still[:, side, 1]
+            )
             heights[:, side] = np.minimum(points[:, side, 0, 1], points[:, side, 1, 1] + drop)
-        resting = _tidied(still.any(-1), rate)
+        resting = _tidied(still[..., 0] | still[..., 1], rate)
         places = points[:, :, 0] - drift[:, None]
         floor = Floor.fit(places[own], heights[own], resting[own], _rest_floor(performance))
         heights -= floor.height(places)
         planted, ground, lift = _support(resting, heights, rate)
-        tiptoe = _tiptoe(heights, planted, rate)
         return Footing(
-            rate, frames, own, drift + carried, bool(belt.any()), planted, ground, lift, tiptoe, floor, flattening
+            rate, frames, own, drift + carried, bool(belt.any()), planted, ground, lift, heights, floor, flattening
         )
 
     @cached_property
@@ -90,28 +92,42 @@ class Footing:
         return curves.cover(self.planted.astype(float), 0.03 * self.rate)
 
     @cached_property
+    def airborne(self) -> Floats:
+        """(step, side): 0 for a planted foot, rising quickly to 1 as it leaves."""
+        return 1 - curves.cover(self.planted.astype(float), 0.01 * self.rate)
+
+    @cached_property
     def near(self) -> Floats:
         """(step, side): 1 for a foot on or near the ground, falling smoothly to 0 for one high above it."""
         return curves.smooth(np.maximum(curves.smoothstep(self.lift, 0.55, 0.1), self.pressed), 0.02 * self.rate)
 
+    @cached_property
+    def tiptoe(self) -> Floats:
+        """(step, side): how far a planted foot's ball has risen from the ground."""
+        risen = self.heights.copy()
+        for side in (0, 1):
+            for start, end in curves.runs(self.planted[:, side]):
+                risen[start:end, side] -= np.sort(risen[start:end, side])[(end - start) // 3]
+        return np.maximum(curves.smooth(self.bridged(risen, 0.2, 0.1), 0.015 * self.rate), 0)
+
     def bridged(self, values: Floats, fade: float, settle: float) -> Floats:
-        """`values` (step, side, ...) of planted feet, joined across each step by `curves.bridge`; times in seconds."""
-        return _bridged(values, self.planted, fade * self.rate, settle * self.rate)
+        """`values` (step, side, ...) of planted feet, joined across each step by a `curves.Bridge`; in seconds."""
+        sides = [bridge(values[:, i], fade * self.rate, settle * self.rate) for i, bridge in enumerate(self._bridges)]
+        return np.stack(sides, axis=1)
 
-
-def _bridged(values: Floats, planted: Bools, fade: float, settle: float) -> Floats:
-    columns = values.reshape(len(values), 2, -1)
-    sides = [curves.bridge(columns[:, side], planted[:, side], fade, settle) for side in (0, 1)]
-    return np.stack(sides, axis=1).reshape(values.shape)
+    @cached_property
+    def _bridges(self) -> list[curves.Bridge]:
+        return [curves.Bridge(planted) for planted in self.planted.T]
 
 
 def _steps(performance: Performance) -> tuple[Ints, slice, Floats]:
     frames, travel = np.arange(len(performance)), performance.cycle_travel()
     if travel is None:
         return frames, slice(0, len(frames)), np.zeros((len(frames), 3))
-    laps = np.repeat([-1, 0, 1], [len(frames) - 1, len(frames), len(frames) - 1])
-    own = slice(len(frames) - 1, 2 * len(frames) - 1)
-    return np.concatenate([frames[:-1], frames, frames[1:]]), own, laps[:, None] * travel / performance.anatomy.leg
+    margin = min(len(frames) - 1, round(_CYCLE_MARGIN * performance.rate))
+    laps = np.repeat([-1, 0, 1], [margin, len(frames), margin])
+    steps = np.concatenate([frames[-margin - 1 : -1], frames, frames[1 : margin + 1]])
+    return steps, slice(margin, margin + len(frames)), laps[:, None] * travel / performance.anatomy.leg
 
 
 def _ankles_and_toes(performance: Performance) -> Floats:
@@ -199,14 +215,6 @@ def _support(resting: Bools, heights: Floats, rate: float) -> tuple[Bools, Float
         lift[:, side] = np.maximum(lift[:, side] + ground[:, side] - lowest, 0)
         ground[:, side] = lowest
     return planted, ground, lift
-
-
-def _tiptoe(heights: Floats, planted: Bools, rate: float) -> Floats:
-    out = np.zeros_like(heights)
-    for side in (0, 1):
-        for start, end in curves.runs(planted[:, side]):
-            out[start:end, side] = heights[start:end, side] - np.percentile(heights[start:end, side], 30)
-    return np.maximum(curves.smooth(_bridged(out, planted, 0.2 * rate, 0.1 * rate), 0.015 * rate), 0)
 
 
 def _lower_foothold(ground: Floats, down: Bools) -> Floats:

@@ -39,9 +39,12 @@ class Floor:
             return Floor(vector.UP * (lowest if fallback is None else fallback), np.zeros(3))
         points, weights = prints[:, :3], np.sqrt(prints[:, 3])
         floor = Floor(points[points[:, 1].argmin()], np.zeros(3))
+        on_floor = np.zeros(len(points), bool)
         for _ in range(8):  # each round takes in the footprints that the last plane explains
-            on_floor = points[:, 1] - floor.height(points) < 0.8 * TOLERANCE
-            floor = _plane(points[on_floor], weights[on_floor])
+            explained = points[:, 1] - floor.height(points) < 0.8 * TOLERANCE
+            if np.array_equal(explained, on_floor):
+                break
+            floor, on_floor = _plane(points[explained], weights[explained]), explained
         return floor
 
     def height(self, places: Floats) -> Floats:

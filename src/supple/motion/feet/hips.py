@@ -6,7 +6,7 @@ from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats
 from supple.maths.vector import LEVEL, UP
 from supple.model import Pose
-from supple.model.posing import oriented, shifted
+from supple.model.posing import orientations_of, oriented, shifted
 from supple.motion.body.anatomy import Anatomy
 from supple.motion.body.stance import pair
 from supple.motion.feet.contacts import Footing
@@ -31,13 +31,11 @@ def tilted(pose: Pose, anatomy: Anatomy, legs: Legs, moves: Floats, footing: Foo
     angle = _MOST_TILT * np.tanh(uneven / np.maximum(vector.length(across), 0.01 * anatomy.leg) / _MOST_TILT)
     tilt = quaternion.from_axis_angle(vector.cross(across, UP), angle)
 
-    skeleton, hips, orientations = anatomy.skeleton, anatomy.joints["hips"], pose.orientations()
+    skeleton, hips = anatomy.skeleton, anatomy.joints["hips"]
     pelvis = {hips, *(joint for thigh in pair(skeleton, "UpperLeg") for joint in anatomy.path(hips, thigh)[:-1])}
-    turns = {
-        child: orientations[:, child] for joint in pelvis for child in skeleton.children(joint) if child not in pelvis
-    }
-    tilted_pose = oriented(pose, turns | {hips: quaternion.multiply(tilt, orientations[:, hips])})
-    thighs = Legs.of(tilted_pose).hips - legs.hips
+    turns = orientations_of(pose, {hips} | ({child for joint in pelvis for child in skeleton.children(joint)} - pelvis))
+    tilted_pose = oriented(pose, turns | {hips: quaternion.multiply(tilt, turns[hips])})
+    thighs = tilted_pose.positions(pair(skeleton, "UpperLeg")) - legs.hips
     loose = {
         foot: thighs[:, side] - thighs.mean(1)
         for side, foot in enumerate(pair(skeleton, "Foot"))

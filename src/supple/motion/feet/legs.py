@@ -25,9 +25,9 @@ class Legs:
 
     @staticmethod
     def of(pose: Pose) -> Legs:
-        places = pose.positions()
-        parts = ("UpperLeg", "LowerLeg", "Foot")
-        return Legs(*(places[:, pair(pose.skeleton, part)].astype(np.float64) for part in parts))
+        joints = [joint for part in ("UpperLeg", "LowerLeg", "Foot") for joint in pair(pose.skeleton, part)]
+        places = pose.positions(joints)
+        return Legs(*(places[:, i : i + 2].astype(np.float64) for i in (0, 2, 4)))
 
     @cached_property
     def reach(self) -> Floats:
@@ -46,11 +46,13 @@ class Legs:
 
     def bend_for(self, reach: Floats) -> Floats:
         thigh, shin = self._bones
-        return np.arccos(np.clip((reach**2 - thigh**2 - shin**2) / (2 * thigh * shin), -1, 1))
+        bend: Floats = np.arccos(np.clip((reach**2 - thigh**2 - shin**2) / (2 * thigh * shin), -1, 1))
+        return bend
 
     def reach_for(self, bend: Floats) -> Floats:
         thigh, shin = self._bones
-        return np.sqrt(np.maximum(thigh**2 + shin**2 + 2 * thigh * shin * np.cos(bend), 0))
+        reach: Floats = np.sqrt(np.maximum(thigh**2 + shin**2 + 2 * thigh * shin * np.cos(bend), 0))
+        return reach
 
     def hinges(self, suggested: Floats) -> Floats:
         """The knees' axes: that of the bend where there is one, so that a leg which needs no change gets none."""

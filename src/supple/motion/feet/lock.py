@@ -29,63 +29,66 @@ _MOST_PULL = 0.15  # legs
 def lock_feet(pose: Pose, anatomy: Anatomy, soles: Sequence[Sole], footing: Footing) -> Pose:
     """`pose` (frame,) with its soles still and on the ground wherever `footing` has them planted."""
     pose = rolled(pose[footing.frames], anatomy, soles, footing)
-    legs, outlines = Legs.of(pose), _outlines(pose, soles)
-    pose = tilted(pose, anatomy, legs, _moves(legs, outlines, footing, anatomy.leg), footing)
+    legs, touches = Legs.of(pose), _touches(pose, soles)
+    pose = tilted(pose, anatomy, legs, _moves(legs, touches, footing, anatomy.leg), footing)
     legs = Legs.of(pose)
-    solved = _solved(pose, anatomy, legs, outlines, footing)
+    solved = _solved(pose, anatomy, legs, touches, footing)
     if any(sole.follows_shin for sole in soles):  # then the leg's move has changed its shape a little
-        solved = _solved(pose, anatomy, legs, _outlines(solved, soles), footing)
+        solved = _solved(pose, anatomy, legs, _touches(solved, soles), footing)
     return solved[footing.own]
 
 
-def _outlines(pose: Pose, soles: Sequence[Sole]) -> list[Floats]:
-    """Each sole's points (step, point, 3), from its ankle."""
-    matrices, feet = pose.matrices(), pair(pose.skeleton, "Foot")
-    return [sole.points(matrices) - matrices[:, foot, None, :3, 3] for sole, foot in zip(soles, feet, strict=True)]
+def _touches(pose: Pose, soles: Sequence[Sole]) -> Floats:
+    """(step, side, 3): the height of each sole's lowest point from its ankle, and all its slips from that so far."""
+    ankles = pose.positions(pair(pose.skeleton, "Foot"))
+    out = np.zeros(ankles.shape)
+    for side, sole in enumerate(soles):
+        points = sole.points(pose)
+        out[1:, side] = np.cumsum(slips(points), axis=0, dtype=np.float64)
+        out[:, side, 1] = points[..., 1].min(1)
+    return out - ankles
 
 
-def _solved(pose: Pose, anatomy: Anatomy, legs: Legs, outlines: list[Floats], footing: Footing) -> Pose:
-    moves = _moves(legs, outlines, footing, anatomy.leg)
+def _solved(pose: Pose, anatomy: Anatomy, legs: Legs, touches: Floats, footing: Footing) -> Pose:
+    moves = _moves(legs, touches, footing, anatomy.leg)
     shift = hip_shift(legs, moves, footing)
     moves[..., 1] = _lifts(moves[..., 1], shift[:, 1:2], footing, anatomy.leg)
     spans = legs.ankles + moves - shift[:, None] - legs.hips
     goals = legs.hips + vector.normalize(spans) * _eased_reach(legs, vector.length(spans), footing)[..., None]
 
     thighs, shins, feet = (pair(pose.skeleton, part) for part in ("UpperLeg", "LowerLeg", "Foot"))
-    orientations = pose.orientations()
-    hinges = quaternion.rotate(quaternion.change(anatomy.t_pose[thighs], orientations[:, thighs]), LEFT)
+    orientations = pose.orientations(thighs + shins + feet)
+    hinges = quaternion.rotate(quaternion.change(anatomy.t_pose[thighs], orientations[:, :2]), LEFT)
     upper, lower = two_bone.turns(legs.hips, legs.knees, legs.ankles, goals, legs.hinges(hinges))
-    turned = quaternion.multiply(np.concatenate([upper, lower], axis=1), orientations[:, thighs + shins])
-    wanted = dict(zip(thighs + shins, turned.swapaxes(0, 1), strict=True)) | {f: orientations[:, f] for f in feet}
+    turned = quaternion.multiply(np.concatenate([upper, lower], axis=1), orientations[:, :4])
+    wanted = dict(zip(thighs + shins + feet, np.hstack([turned, orientations[:, 4:]]).swapaxes(0, 1), strict=True))
     loose = anatomy.loose_ends()
     pose = shifted(oriented(pose, wanted), dict.fromkeys([anatomy.joints["hips"], *loose], shift))
     return positioned(pose, {foot: goals[:, side] + shift for side, foot in enumerate(feet) if foot in loose})
 
 
-def _moves(legs: Legs, outlines: list[Floats], footing: Footing, leg: float) -> Floats:
+def _moves(legs: Legs, touches: Floats, footing: Footing, leg: float) -> Floats:
     """(step, side, 3): what would keep each sole from slipping, and put it at the height of the source's."""
-    slipped = np.stack([np.cumsum(np.vstack([np.zeros(3), slips(outline)]), axis=0) for outline in outlines], axis=1)
-    pulls = -(legs.ankles + footing.drift[:, None] * leg) * LEVEL - slipped
+    contacts = legs.ankles + touches
+    pulls = -(contacts + footing.drift[:, None] * leg) * LEVEL
     for side in (0, 1):
         for start, end in curves.runs(footing.planted[:, side]):
             pulls[start:end, side] -= pulls[start:end, side].mean(0)
     # Another build explains a pull as wide as the hips. Beyond that, the source's foot really glides, and is let go.
     most = _MOST_PULL * leg + vector.length(legs.hips[0, 0] - legs.hips[0, 1])
     pulls = vector.normalize(pulls) * curves.soft_limit(vector.length(pulls), 0.7 * most, most)[..., None]
-    heights = legs.ankles[..., 1] + np.stack([outline[..., 1].min(1) for outline in outlines], axis=1)
-    raising = (footing.ground + footing.lift) * leg - heights
+    raising = (footing.ground + footing.lift) * leg - contacts[..., 1]
     moves: Floats = footing.bridged(pulls, _FADE, _SETTLE) + raising[..., None] * UP
     return moves
 
 
 def _lifts(raising: Floats, rise: Floats, footing: Footing, leg: float) -> Floats:
-    """(step, side): a planted foot takes its `raising` exactly, a low one roughly, and a high one goes with the hips."""
+    """(step, side): a planted foot takes its `raising` exactly, a low one roughly; a high one goes with the hips."""
     rate = footing.rate
     lifts = curves.smooth(rise + footing.near * (raising - rise), _BLUR * rate)
     lifts += footing.bridged(raising - lifts, _SETTLE, _SETTLE / 2)
     sunk = np.maximum(raising - footing.lift * leg - lifts, 0)
-    airborne = 1 - curves.cover(footing.planted.astype(float), _BLUR * rate / 3)
-    lifts += np.maximum(curves.cover(sunk, _BLUR * rate / 2) * airborne, sunk)
+    lifts += np.maximum(curves.cover(sunk, _BLUR * rate / 2) * footing.airborne, sunk)
     return lifts
 
 
@@ -93,6 +96,8 @@ def _eased_reach(legs: Legs, reach: Floats, footing: Footing) -> Floats:
     """`reach`, but shorter where a lifted leg would have to straighten for it, since that makes a knee snap."""
     wanted = legs.bend_for(reach)
     least = legs.bend + footing.bridged(wanted - legs.bend, _SETTLE, _SETTLE / 4)
+    least = np.maximum(least, legs.bend * (0.6 + 0.3 * footing.airborne))
     lacking = np.maximum(curves.soft_limit(least, np.radians(15), np.radians(30)) - wanted, 0)
+    lacking += footing.airborne * (curves.smooth(lacking, _BLUR * footing.rate / 2) - lacking)
     most = np.maximum(legs.bend, MOST_BEND)
-    return legs.reach_for(curves.soft_limit(wanted + lacking * np.tanh(lacking / np.radians(3)), most, most + 0.25))
+    return legs.reach_for(curves.soft_limit(wanted + lacking, most, most + 0.25))

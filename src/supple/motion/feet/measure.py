@@ -28,10 +28,10 @@ class Planting:
 
 def planting(pose: Pose, soles: Sequence[Sole], footing: Footing, leg: float) -> Planting:
     """Of the `pose` (frame,) of a character with this length of `leg`."""
-    matrices, own = pose.matrices(), footing.own
+    own = footing.own
     contacts, slides, gaps = 0, [], []
     for side, sole in enumerate(soles):
-        points, planted = sole.points(matrices) + footing.drift[own, None] * leg, footing.planted[own, side]
+        points, planted = sole.points(pose) + footing.drift[own, None] * leg, footing.planted[own, side]
         contacts += len(curves.runs(planted))
         slides.append(vector.length(slips(points))[planted[1:] & planted[:-1]] * footing.rate)
         gaps.append(np.abs(points[..., 1].min(1) - footing.ground[own, side] * leg)[planted])

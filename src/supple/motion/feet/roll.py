@@ -22,11 +22,13 @@ _STEADYING = 0.016  # seconds
 
 def rolled(pose: Pose, anatomy: Anatomy, soles: Sequence[Sole], footing: Footing) -> Pose:
     """`pose` (step,) with its feet and toes turned to suit their `soles` and the ground."""
-    orientations, wanted = pose.orientations(), {}
+    wanted = {}
     for i, side in enumerate(SIDES):
         foot = anatomy.joints[f"{side}Foot"]
         toes = anatomy.joints.get(f"{side}Toes", foot)
-        foot_turn, toe_turn = (quaternion.change(anatomy.t_pose[j], orientations[:, j]) for j in (foot, toes))
+        foot_turn, toe_turn = quaternion.change(anatomy.t_pose[[foot, toes]], pose.orientations([foot, toes])).swapaxes(
+            0, 1
+        )
         bend = -quaternion.twist_angle(quaternion.relative(foot_turn, toe_turn), LEFT)  # toes only hinge
         foot_turn = _foot_turn(foot_turn, soles[i].length / anatomy.leg, footing, i)
         bend = _toe_bend(bend, foot_turn, soles[i].toes / anatomy.leg, footing, i)

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from supple.maths import quaternion, transform, vector
 from supple.maths.arrays import Floats, Ints
-from supple.model import Mesh, Skin
-from supple.model.deform import deform, followers, picked
+from supple.model import Mesh, Pose, Skin
+from supple.model.deform import followers, picked, skinned_points
 from supple.motion.body.anatomy import Anatomy
 
 _ANKLE_HEIGHT, _HEEL, _BALL, _TOES = 0.085, -0.06, 0.15, 0.06  # a usual foot, in legs
 _BANDS = 4  # of the toes' weight; each band folds as a body of its own, with an outline of its own
 
 
+@cache
 def _directions() -> Floats:
     """Ways in which the ground may lie from a foot: closely spaced near straight down, where it mostly does."""
     rings = [(0, 1), (4, 8), (12, 10), (28, 10), (50, 10), (75, 8), (105, 6), (145, 4)]
-    tilt = np.radians(np.repeat(*zip(*rings, strict=True)))
+    tilt = np.radians([degrees for degrees, count in rings for _ in range(count)])
     around = np.concatenate([np.arange(count) * 2 * np.pi / count for _, count in rings])
     return vector.stack(np.sin(tilt) * np.sin(around), -np.cos(tilt), np.sin(tilt) * np.cos(around))
 
@@ -33,7 +35,7 @@ class Sole:
         parts: those vertices, with their weights.
         outline: (point, 3) where they lie from the ankle, in the T-pose.
         toes: the length of the part that bends.
-        follows_shin: whether any joint above the foot moves them.
+        follows_shin: whether any joint above the foot moves the lowest of them.
     """
 
     parts: Sequence[Mesh]
@@ -48,14 +50,17 @@ class Sole:
         straighten = quaternion.change(anatomy.orientations[foot], anatomy.t_pose[foot])
         family = anatomy.skeleton.subtree(foot)
         parts = [
-            picked(part.mesh, _outermost(part.mesh, quaternion.rotate(straighten, part.positions), family[1:]))
-            for part in followers(anatomy.meshes, family, anatomy.standing)
+            picked(part, _outermost(part, quaternion.rotate(straighten, points), family[1:]))
+            for part, points in followers(anatomy.meshes, family, anatomy.standing)
         ] or [_usual_foot(anatomy, side, straighten)]
-        places = _skinned(parts, anatomy.standing.matrices())
+        places = _skinned(parts, anatomy.standing)
         ball = anatomy.places[anatomy.joints.get(f"{side}Toes", foot)]
         toes = float(quaternion.rotate(straighten, places - ball)[:, 2].max())
-        follows_shin = not all(np.isin(part.binding.joints, family).all() for part in parts)
-        return Sole(parts, quaternion.rotate(straighten, places - anatomy.places[foot]), toes, follows_shin)
+        outline = quaternion.rotate(straighten, places - anatomy.places[foot])
+        skins = [part.binding for part in parts]
+        outside = np.concatenate([(skin.weights * ~np.isin(skin.joints, family)[skin.slots]).sum(1) for skin in skins])
+        lowest = outline[:, 1] < outline[:, 1].min() + 0.03 * anatomy.leg
+        return Sole(parts, outline, toes, bool(outside[lowest].max() > 0.005))
 
     @property
     def depth(self) -> float:
@@ -67,9 +72,9 @@ class Sole:
         """From heel to toe."""
         return float(np.ptp(self.outline[:, 2]))
 
-    def points(self, matrices: Floats) -> Floats:
-        """(..., point, 3) in model space, under the skeleton's model `matrices`."""
-        return _skinned(self.parts, matrices)
+    def points(self, pose: Pose) -> Floats:
+        """(..., point, 3) in model space."""
+        return _skinned(self.parts, pose)
 
 
 def slips(points: Floats) -> Floats:
@@ -80,8 +85,9 @@ def slips(points: Floats) -> Floats:
     return moves
 
 
-def _skinned(parts: Sequence[Mesh], matrices: Floats) -> Floats:
-    return np.concatenate([deform(part, matrices, np.empty(0)).positions for part in parts], axis=-2)
+def _skinned(parts: Sequence[Mesh], pose: Pose) -> Floats:
+    points = [skinned_points(part, pose) for part in parts]
+    return points[0] if len(points) == 1 else np.concatenate(points, axis=-2)
 
 
 def _outermost(mesh: Mesh, places: Floats, toes: Sequence[int]) -> Ints:
@@ -101,6 +107,6 @@ def _usual_foot(anatomy: Anatomy, side: str, straighten: Floats) -> Mesh:
     outline = np.array([(0, -depth, ahead) for ahead in (_HEEL * leg, ball, ball + _TOES * leg)])
     places = anatomy.places[foot] + quaternion.rotate(quaternion.inverse(straighten), outline)
     joints = np.array([foot, foot, anatomy.joints.get(f"{side}Toes", foot)])
-    local = transform.apply(np.linalg.pinv(anatomy.standing.matrices()[joints]), places)
+    local = transform.apply(np.linalg.pinv(anatomy.standing.matrices(joints)), places)
     skin = Skin(joints, np.tile(np.eye(4), (3, 1, 1)), np.arange(3)[:, None], np.ones((3, 1)))
     return Mesh(local, np.empty((0, 3), int), skin=skin)

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from supple.errors import InvalidValueError, NotHumanoidError
 from supple.model import Character, Clip, Skeleton
@@ -18,8 +21,11 @@ from supple.motion.feet.lock import lock_feet
 from supple.motion.feet.measure import Planting, planting
 from supple.motion.feet.sole import Sole
 from supple.motion.retargeting import creatures, humanoids
+from supple.motion.retargeting.shadows import with_shadows
 from supple.motion.retargeting.twist import spread_twist
 from supple.rig.humanoid import detect_humanoid
+
+_BUILDS = WeakKeyDictionary[Character, tuple[Anatomy, tuple[Sole, ...]]]()
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +105,7 @@ def _as_humanoid(character: Character, what: str) -> Character:
 def _between_humanoids(clip: Clip, target: Character, given: dict[int, int], foot_lock: bool, own: bool) -> Retargeted:
     source = Performance(clip)
     footing = Footing.of(source)
-    anatomy = Anatomy(standing_pose(target.skeleton, next(iter(target.clips), None)), target.meshes)
-    soles = tuple(Sole.of(anatomy, side) for side in SIDES)
+    anatomy, soles = _build(target)
     ankle_height = sum(sole.depth for sole in soles) / 2
     if own:
         pose = humanoids.placed(source.pose, source, footing, anatomy, ankle_height)
@@ -109,7 +114,7 @@ def _between_humanoids(clip: Clip, target: Character, given: dict[int, int], foo
     if foot_lock:
         pose = lock_feet(pose, anatomy, soles, footing)
     if not own:
-        pose = spread_twist(pose, anatomy)
+        pose = with_shadows(spread_twist(pose, anatomy), anatomy)
     return Retargeted(
         keyed(source.times, pose, clip.name),
         "identity" if own else "role",
@@ -119,6 +124,14 @@ def _between_humanoids(clip: Clip, target: Character, given: dict[int, int], foo
         partial(planting, pose, soles, footing, anatomy.leg),
         source.skipped_first_frame,
     )
+
+
+def _build(character: Character) -> tuple[Anatomy, tuple[Sole, ...]]:
+    """Measured once, since a character is often given many motions."""
+    if (build := _BUILDS.get(character)) is None:
+        anatomy = Anatomy(standing_pose(character.skeleton, next(iter(character.clips), None)), character.meshes)
+        build = _BUILDS[character] = anatomy, tuple(Sole.of(anatomy, side) for side in SIDES)
+    return build
 
 
 def _between_creatures(clip: Clip, target: Skeleton, given: dict[int, int], refusal: NotHumanoidError) -> Retargeted:
@@ -131,6 +144,7 @@ def _between_creatures(clip: Clip, target: Skeleton, given: dict[int, int], refu
             f"{refusal}, and the two rigs do not share their joint names; "
             "pair the joints in a map (--map FILE and --source-map FILE, or joints= in Python)"
         )
-    times = key_grid(clip)
+    times = np.unique(np.concatenate([key_grid(clip), clip.times]).round(5))
+    times[-1] = clip.duration
     pose, scale = creatures.transfer(clip.sample(times), target, pairs)
     return Retargeted(keyed(times, pose, clip.name), "name", len(pairs), scale)

@@ -37,7 +37,7 @@ def placed(pose: Pose, source: Performance, footing: Footing, target: Anatomy, a
     """`pose` with its hips on the source's path, scaled by the legs, over a floor at y = 0."""
     path = source.both("UpperLeg").mean(1) / source.anatomy.leg
     path = (path - footing.floor.height(path)[:, None] * UP) * target.leg + ankle_height * UP
-    now = pose.positions()[:, pair(target.skeleton, "UpperLeg")].mean(1)
+    now = pose.positions(pair(target.skeleton, "UpperLeg")).mean(1)
     return shifted(pose, dict.fromkeys([target.joints["hips"], *target.loose_ends()], path - now))
 
 
@@ -58,7 +58,7 @@ def _followers(source: Anatomy, target: Anatomy) -> dict[int, int]:
 def _finger_roles(source: Anatomy, target: Anatomy, side: str) -> dict[str, str]:
     """A finger that the source lacks goes with its nearest neighbour. A mere marker for a hand's end moves none."""
     theirs, ours = ([f for f in _FOUR_FINGERS if f"{side}{f}Proximal" in rig.joints] for rig in (source, target))
-    if len(theirs) < min(2, max(len(ours), 1)):
+    if len(theirs) < min(2, max(len(ours), 1)) or not all(f"{side}Hand" in rig.joints for rig in (source, target)):
         return {}
     leaders = {"Thumb": "Thumb"}
     for finger in ours:

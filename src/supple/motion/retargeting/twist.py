@@ -5,7 +5,7 @@ import numpy as np
 from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats
 from supple.model import Pose
-from supple.model.posing import oriented
+from supple.model.posing import orientations_of, oriented
 from supple.motion.body.anatomy import ARMS, LEGS, Anatomy
 
 _BARE_FOREARM = 0.5  # the share of the hand's twist that a forearm takes when it has no twist bones
@@ -15,18 +15,17 @@ _OFF_AXIS = 0.12  # of a bone's length
 
 def spread_twist(pose: Pose, anatomy: Anatomy) -> Pose:
     """`pose` with its twist bones driven. The limbs' ends stay where and how they are."""
-    orientations, joints = pose.orientations(), anatomy.joints
-    wanted = {}
+    joints, wanted = anatomy.joints, {}
 
     def twist(frame: int, joint: int, axis: Floats) -> Floats:
-        turns = (quaternion.change(anatomy.orientations[i], orientations[:, i]) for i in (frame, joint))
-        return _tamed_twist(quaternion.relative(*turns), vector.normalize(axis))
+        turns = quaternion.change(anatomy.orientations[[frame, joint]], pose.orientations([frame, joint]))
+        return _tamed_twist(quaternion.relative(turns[:, 0], turns[:, 1]), vector.normalize(axis))
 
     def roll(shares: dict[int, float], angle: Floats, axis: Floats) -> None:
-        for joint, share in shares.items():
+        for joint, orientation in orientations_of(pose, shares).items():
             own_axis = quaternion.rotate(quaternion.inverse(anatomy.orientations[joint]), axis)
             wanted[joint] = quaternion.multiply(
-                orientations[:, joint], quaternion.from_axis_angle(own_axis, share * angle)
+                orientation, quaternion.from_axis_angle(own_axis, shares[joint] * angle)
             )
 
     for limb in LEGS + ARMS:
@@ -40,36 +39,35 @@ def spread_twist(pose: Pose, anatomy: Anatomy) -> Pose:
             )
         if (end := joints.get(limb.end)) is None:
             continue
-        shares = _along(anatomy, lower, end, in_chain=True) or ({lower: _BARE_FOREARM} if limb in ARMS else {})
+        shares = _along(anatomy, lower, end, in_chain=True)
+        if max(shares.values(), default=0) < 0.1:
+            shares = {lower: _BARE_FOREARM} if limb in ARMS else {}
         if shares:
             axis = anatomy.places[end] - anatomy.places[lower]
             roll(shares, twist(lower, end, axis), axis)
-            wanted[end] = orientations[:, end]
+            wanted |= orientations_of(pose, [end])
     return oriented(pose, wanted)
 
 
 def _along(anatomy: Anatomy, top: int, bottom: int, in_chain: bool) -> dict[int, float]:
     """The twist bones of the bone from `top` to `bottom`, and how far along it each is, from 0 to 1."""
     skeleton, chain = anatomy.skeleton, anatomy.path(top, bottom)
-    skinned = {joint for mesh in anatomy.meshes if mesh.skin for joint in mesh.skin.joints.tolist()}
-    beyond = {*skeleton.subtree(bottom), *anatomy.joints.values(), *(() if in_chain else chain)}
+    others = {*skeleton.subtree(bottom), *anatomy.joints.values(), *(() if in_chain else chain)}
     bone = anatomy.places[bottom] - anatomy.places[top]
     found = {}
     for joint in skeleton.subtree(top):
-        if joint not in beyond and (joint in skinned or joint in chain):
-            offset = (anatomy.places[joint] - anatomy.places[top]) / max(float(vector.length(bone)), 1e-12)
-            at, off = (
-                vector.dot(offset, vector.normalize(bone)),
-                vector.length(vector.cross(offset, vector.normalize(bone))),
-            )
+        if joint not in others and (joint in chain or joint in anatomy.skinned):
+            offset = (anatomy.places[joint] - anatomy.places[top]) / max(float(vector.dot(bone, bone)), 1e-24)
+            at, off = vector.dot(offset, bone), vector.length(vector.cross(offset, bone))
             # A joint in the chain that is off the axis would swing the limb's end as it rolled.
             if -0.05 < at < 1.05 and off < (_OFF_AXIS / 10 if joint in chain else _OFF_AXIS):
                 found[joint] = float(np.clip(at, 0, 1))
-    return found if in_chain and any(at > 0.1 for at in found.values()) or not in_chain else {}
+    return found
 
 
 def _tamed_twist(turn: Floats, axis: Floats) -> Floats:
     """The twist about `axis`, faded out toward half a turn of twist or of swing, where it would jump."""
     angle = quaternion.twist_angle(turn, axis)
     defined = curves.smoothstep(np.hypot(vector.dot(turn[..., :3], axis), turn[..., 3]), 0.05, 0.35)
-    return angle * defined * curves.smoothstep(np.abs(angle), np.pi, 0.6 * np.pi)
+    tamed: Floats = angle * defined * curves.smoothstep(np.abs(angle), np.pi, 0.6 * np.pi)
+    return tamed
