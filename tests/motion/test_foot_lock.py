@@ -102,7 +102,7 @@ def test_a_jump_leaves_the_ground():
 @pytest.mark.parametrize("gait", [walk, run])
 @pytest.mark.parametrize("name", ["characters/m2m_male.glb", "characters/m2m_zombie.glb"])
 def test_smooth_input_gives_smooth_output(name, gait):
-    source, times = gait(cycles=2), np.arange(0, 1.2, 1 / 60)
+    source, times = gait(cycles=2), np.arange(0, 1.2, 1 / 30)[:, None] + [0, 1 / 90, 2 / 90]
     roles = [side + part for side in SIDES for part in ("LowerLeg", "Foot", "Hand")]
 
     def worst_acceleration(clip):

@@ -96,7 +96,7 @@ def _eased_reach(legs: Legs, reach: Floats, footing: Footing) -> Floats:
     """`reach`, but shorter where a lifted leg would have to straighten for it, since that makes a knee snap."""
     wanted = legs.bend_for(reach)
     least = legs.bend + footing.bridged(wanted - legs.bend, _SETTLE, _SETTLE / 4)
-    least = np.maximum(least, legs.bend * (0.6 + 0.3 * footing.airborne))
+    least = np.maximum(least, legs.bend * (0.9 - 0.3 * footing.pressed))
     lacking = np.maximum(curves.soft_limit(least, np.radians(15), np.radians(30)) - wanted, 0)
     lacking += footing.airborne * (curves.smooth(lacking, _BLUR * footing.rate / 2) - lacking)
     most = np.maximum(legs.bend, MOST_BEND)
