@@ -1,10 +1,12 @@
 """Skeletons, poses, clips, meshes and characters: frozen data, and the functions that sample and deform it."""
 
 from supple.model.character import Character, Origin
-from supple.model.clip import Clip, Clips
+from supple.model.clip import Clip, Clips, Event
 from supple.model.deform import DeformedMesh
 from supple.model.limits import Cone, Hinge, Slider
 from supple.model.mesh import Material, Mesh, Morphs, Skin
+from supple.model.modifier import Context, Modifier, PoseBuffers
+from supple.model.placement import Placement, Trajectory
 from supple.model.pose import Pose
 from supple.model.skeleton import Skeleton
 from supple.model.track import Track
@@ -14,15 +16,21 @@ __all__ = [
     "Clip",
     "Clips",
     "Cone",
+    "Context",
     "DeformedMesh",
+    "Event",
     "Hinge",
     "Material",
     "Mesh",
+    "Modifier",
     "Morphs",
     "Origin",
+    "Placement",
     "Pose",
+    "PoseBuffers",
     "Skeleton",
     "Skin",
     "Slider",
     "Track",
+    "Trajectory",
 ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, overload
 
@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 
 from supple.errors import InvalidValueError, unknown_name
 from supple.maths import curves, quaternion
-from supple.maths.arrays import Floats, finite, frozen, positive
+from supple.maths.arrays import Floats, checked, finite, frozen, positive
 from supple.model.fields import find, set_fields, trusted
+from supple.model.placement import Trajectory
 from supple.model.pose import Pose, assemble
 from supple.model.sampling import KeyTable
 from supple.model.skeleton import Skeleton
@@ -21,6 +22,19 @@ from supple.model.track import WIDTHS, Channel, Interpolation, Track, key_times
 
 MAX_FRAMES = 10_000_000  # a day at 120 frames a second
 DEFAULT_FPS = 30.0
+
+
+@dataclass(frozen=True, order=True)
+class Event:
+    """A named moment in a clip, such as a footfall, `time` seconds from its start."""
+
+    time: float
+    name: str
+
+    def __post_init__(self) -> None:
+        set_fields(self, time=float(checked("an event's time", self.time, (), np.float64)))
+        if not isinstance(self.name, str) or self.time < 0:
+            raise InvalidValueError(f"an event needs a time of 0 or later, and then a name; not {self}")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,16 +45,21 @@ class Clip:
         skeleton: what it moves. It fits any skeleton with equal names, parents and rest pose.
         tracks: at most one for each channel of each joint, and one for each morph.
         name: what a character finds it by.
+        events: in order of time.
+        root_motion: travel that has been taken out of the keys, and that carries the poses; or None.
         carried: what a file held beside the keys, by format, to be written back. Its contents are private.
     """
 
     skeleton: Skeleton
     tracks: Sequence[Track]
     name: str = "clip"
-    carried: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+    _: KW_ONLY
+    events: Sequence[Event] = ()
+    root_motion: Trajectory | None = None
+    carried: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        set_fields(self, tracks=tuple(self.tracks))
+        set_fields(self, tracks=tuple(self.tracks), events=tuple(sorted(self.events)))
         if not isinstance(self.name, str):
             raise InvalidValueError(f"a clip's name must be a string, not {self.name!r}")
         seen = set()
@@ -137,6 +156,13 @@ class Clip:
     def renamed(self, name: str) -> Clip:
         """The same motion under another name."""
         return replace(self, name=name)
+
+    def with_event(self, name: str, *times: float) -> Clip:
+        """The clip with an event of this name at each of `times`, in seconds from its start."""
+        added = [Event(time, name) for time in times]
+        if late := [event.time for event in added if event.time > self.duration]:
+            raise InvalidValueError(f"clip {self.name!r} ends at {self.duration:g} s, before an event at {late[0]:g} s")
+        return replace(self, events=(*self.events, *added))
 
     @cached_property
     def _tables(self) -> dict[Channel, KeyTable]:

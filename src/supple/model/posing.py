@@ -66,6 +66,16 @@ def positioned(pose: Pose, places: Mapping[int, Floats]) -> Pose:
     return shifted(pose, {joint: place - now[..., i, :] for i, (joint, place) in enumerate(places.items())})
 
 
+def transformed(pose: Pose, rotation: Floats, translation: Floats) -> Pose:
+    """The whole of `pose` turned about the origin by `rotation` (..., 4), and then moved by `translation` (..., 3)."""
+    shape = np.broadcast_shapes(pose.shape, rotation.shape[:-1], translation.shape[:-1])
+    roots, turn, pose = pose.skeleton.parents < 0, rotation[..., None, :], replaced(pose, shape)
+    translations, rotations = pose.translations.copy(), pose.rotations.copy()
+    translations[..., roots, :] = quaternion.rotate(turn, translations[..., roots, :]) + translation[..., None, :]
+    rotations[..., roots, :] = quaternion.multiply(turn, rotations[..., roots, :])
+    return replaced(pose, translations=translations, rotations=rotations)
+
+
 def carried_point(pose: Pose, reference: Pose, joint: int, point: Floats) -> Floats:
     """Where `pose` takes the model-space `point` (3,) that is fixed to `joint` in the single pose `reference`."""
     local = transform.apply(np.linalg.pinv(reference.matrices([joint])[0]), point)

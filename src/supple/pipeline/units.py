@@ -144,5 +144,14 @@ def _converted(character: Character, factor: float, turn: Floats) -> Character:
         return character
     conversion = _Conversion(character, factor, turn)
     skeleton = conversion.skeleton(character.skeleton)
-    clips = [replace(clip, skeleton=skeleton, tracks=[*map(conversion.track, clip.tracks)]) for clip in character.clips]
+    clips = [
+        replace(
+            clip,
+            skeleton=skeleton,
+            tracks=[*map(conversion.track, clip.tracks)],
+            root_motion=path and path.scaled(factor),
+        )
+        for clip in character.clips
+        for path in [clip.root_motion]
+    ]
     return replace(character, skeleton=skeleton, clips=Clips(clips))

@@ -66,6 +66,8 @@ def _warn_of_losses(path: Path, character: Character, poses: Pose, keeps_scale: 
     losses = {
         "the meshes": bool(character.meshes),
         "the morphs": bool(character.skeleton.morph_names),
+        "the events": any(clip.events for clip in character.clips[-1:]),
+        "the root motion": any(clip.root_motion for clip in character.clips[-1:]),
         "the animated scale": not np.allclose(poses.scales[:, ~keeps_scale], poses.scales[0, ~keeps_scale], rtol=1e-3),
     }
     if lost := [what for what, is_lost in losses.items() if is_lost]:

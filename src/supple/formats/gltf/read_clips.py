@@ -11,6 +11,7 @@ from supple.errors import InvalidValueError, warn
 from supple.formats.files import check_limit
 from supple.formats.gltf.accessors import Accessors
 from supple.formats.gltf.carried import KEY, ClipData
+from supple.formats.gltf.clip_extras import read_extras
 from supple.formats.gltf.extensions import POINTER
 from supple.formats.gltf.keys import input_accessor
 from supple.formats.gltf.limits import MAX_TRACKS
@@ -67,9 +68,10 @@ class ClipReader:
                 notes[target] = self._keep(rest[0], place), self._keep(rest[1], place)
         tracks = tuple(track for group in found.values() for track in group)
         self._check_values(tracks)
-        heading = self._keep(without(animation, "channels", "samplers"), place)
-        carried = {KEY: ClipData(self._token, name, heading, tuple(others), notes)}
-        return trusted(Clip, skeleton=self._rig.skeleton, tracks=tracks, name=name, carried=carried)
+        heading, events, root_motion = read_extras(without(animation, "channels", "samplers"), name)
+        carried = {KEY: ClipData(self._token, name, self._keep(heading, place), tuple(others), notes)}
+        extras = {"events": tuple(sorted(events)), "root_motion": root_motion}
+        return trusted(Clip, skeleton=self._rig.skeleton, tracks=tracks, name=name, carried=carried, **extras)
 
     def _target(self, target: Json) -> tuple[int, str] | None:
         """The node and the property that a channel moves, if it is one that a `Track` can."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from supple.errors import warn
 from supple.formats.gltf.carried import ClipData, carried_by
+from supple.formats.gltf.clip_extras import with_extras
 from supple.formats.gltf.extensions import POINTER
 from supple.formats.gltf.keys import Keys, input_accessor, track_keys, weight_keys
 from supple.formats.gltf.store import Store
@@ -49,7 +50,7 @@ class Animations:
         spec = self._store.resolved(own.animation if own else without(data.animation, "extensions") if data else {})
         if not own or clip.name != own.name:
             spec["name"] = clip.name
-        return {**spec, "channels": channels, "samplers": samplers}
+        return {**with_extras(spec, clip), "channels": channels, "samplers": samplers}
 
     def _joint_keys(self, clip: Clip) -> dict[tuple[int, str], Keys]:
         tracks, of_joint = _with_unit_rotations(clip), self._nodes.of_joint

@@ -11,7 +11,7 @@ from supple.maths.arrays import Floats
 from supple.maths.vector import LEFT, UP
 from supple.model import Clip, Pose
 from supple.model.clip import frame_times
-from supple.model.posing import replaced
+from supple.model.posing import transformed
 from supple.motion.body.anatomy import Anatomy, Limb
 from supple.motion.body.stance import pair, standing_pose
 
@@ -26,7 +26,7 @@ def key_grid(clip: Clip) -> Floats:
 
 
 class Performance:
-    """A clip on a humanoid skeleton, sampled on its `key_grid` and stood up along +Y.
+    """A clip on a humanoid skeleton, sampled on its `key_grid`, with its root motion, and stood up along +Y.
 
     Attributes:
         rate: frames a second.
@@ -41,6 +41,7 @@ class Performance:
         self.rate = (len(self.times) - 1) / clip.duration if clip.duration else _LEAST_RATE
         self.skipped_first_frame = _starts_with_calibration(clip, self.anatomy)
         pose = clip.sample(np.maximum(self.times, clip.times[1]) if self.skipped_first_frame else self.times)
+        pose = clip.root_motion.sample(self.times).carry(pose) if clip.root_motion else pose
         self.pose = _upright(pose, self.anatomy)
         self.places, self._orientations = self.pose.positions(), self.pose.orientations()
 
@@ -114,8 +115,4 @@ def _upright(pose: Pose, anatomy: Anatomy) -> Pose:
     up = vector.nearest_axis((places[:, pair(skeleton, "UpperArm")] - places[:, pair(skeleton, "Foot")]).mean((0, 1)))
     if vector.dot(up, anatomy.up) < 0.5:
         return pose
-    tilt, roots = quaternion.between(up, UP), skeleton.parents < 0
-    translations, rotations = pose.translations.copy(), pose.rotations.copy()
-    translations[:, roots] = quaternion.rotate(tilt, translations[:, roots])
-    rotations[:, roots] = quaternion.multiply(tilt, rotations[:, roots])
-    return replaced(pose, translations=translations, rotations=rotations)
+    return transformed(pose, quaternion.between(up, UP), np.zeros(3))

@@ -90,7 +90,7 @@ def retarget_in_detail(
     for track in clip.tracks:
         if track.channel == "weight" and (name := clip.skeleton.morph_names[track.target]) in morphs:
             tracks.append(replace(track, target=morphs[name]))
-    return replace(result, clip=Clip(target.skeleton, tracks, clip.name))
+    return replace(result, clip=replace(result.clip, skeleton=target.skeleton, tracks=tracks, events=clip.events))
 
 
 def _as_humanoid(character: Character, what: str) -> Character:
@@ -115,13 +115,16 @@ def _between_humanoids(clip: Clip, target: Character, given: dict[int, int], foo
         pose = lock_feet(pose, anatomy, soles, footing)
     if not own:
         pose = with_shadows(spread_twist(pose, anatomy), anatomy)
+    scale, measure = anatomy.leg / source.anatomy.leg, partial(planting, pose, soles, footing, anatomy.leg)
+    if root_motion := clip.root_motion and clip.root_motion.scaled(scale):
+        pose = root_motion.sample(source.times).inverse().carry(pose, [anatomy.joints["hips"], *anatomy.loose_ends()])
     return Retargeted(
-        keyed(source.times, pose, clip.name),
+        replace(keyed(source.times, pose, clip.name), root_motion=root_motion),
         "identity" if own else "role",
         len(target.skeleton) if own else len(anatomy.joints.keys() & source.anatomy.joints.keys()),
-        anatomy.leg / source.anatomy.leg,
+        scale,
         footing,
-        partial(planting, pose, soles, footing, anatomy.leg),
+        measure,
         source.skipped_first_frame,
     )
 
@@ -147,4 +150,5 @@ def _between_creatures(clip: Clip, target: Skeleton, given: dict[int, int], refu
     times = np.unique(np.concatenate([key_grid(clip), clip.times]).round(5))
     times[-1] = clip.duration
     pose, scale = creatures.transfer(clip.sample(times), target, pairs)
-    return Retargeted(keyed(times, pose, clip.name), "name", len(pairs), scale)
+    result = replace(keyed(times, pose, clip.name), root_motion=clip.root_motion and clip.root_motion.scaled(scale))
+    return Retargeted(result, "name", len(pairs), scale)
