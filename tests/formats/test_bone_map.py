@@ -23,7 +23,7 @@ def test_a_map_reads_however_it_was_saved(tmp_path, text, encoding):
 
 
 def test_joints_with_no_role_are_paired(tmp_path):
-    assert read(tmp_path, '{"humanoid": null, "pairs": {"tail": "Tail01"}}').joints == {"tail": "Tail01"}
+    assert read(tmp_path, '{"humanoid": null, "pairs": {"tail": "Tail01"}}').pairs == {"tail": "Tail01"}
 
 
 @pytest.mark.parametrize(

@@ -118,3 +118,21 @@ def test_locking_a_clip_that_is_already_planted_hardly_changes_it():
     before, after = source.sample(source.times), supple.retarget(source, hero).sample(source.times)
     assert np.abs(before.positions() - after.positions()).max() < 0.03  # a swinging foot clears the floor by its toes
     assert degrees_apart(before.rotations, after.rotations).mean() < 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "clip"),
+    [
+        (LIBRARY, "Swim_Fwd_Loop"),
+        (LIBRARY, "Fixing_Kneeling"),
+        ("characters/kaykit_knight.glb", "Sit_Chair_Down"),
+        ("characters/kaykit_knight.glb", "Sit_Chair_Idle"),
+    ],
+)
+def test_feet_that_rest_in_the_air_or_on_their_toes_are_not_taken_for_the_floor(name, clip):
+    hero = supple.load(corpus(name))
+    before, after = (
+        c.sample([0, c.duration]).positions(["hips"])
+        for c in (hero.clips[clip], supple.retarget(hero.clips[clip], hero))
+    )
+    assert np.abs(after - before)[..., 1].max() < 0.1 * leg_length(hero.skeleton)

@@ -81,7 +81,7 @@ def test_twist_bones_share_the_hands_twist_by_their_place_along_the_forearm():
     mannequin = supple.load("mannequin")
     rig = mannequin.skeleton
     for share in (0.25, 0.75):
-        rig = rig.with_joint(f"twist {share}", "leftLowerArm", offset=share * rig.offsets[rig.index("leftHand")])
+        rig = rig.with_new_joint(f"twist {share}", "leftLowerArm", offset=share * rig.offsets[rig.index("leftHand")])
     skin = Skin([len(rig) - 2, len(rig) - 1], np.tile(np.eye(4), (2, 1, 1)), [[0], [1], [1]], np.ones((3, 1)))
     hero = Character(rig, [*mannequin.meshes, supple.Mesh(np.eye(3), [(0, 1, 2)], skin=skin)])
     rest = mannequin.skeleton.rest
@@ -95,7 +95,7 @@ def test_skin_on_a_copy_of_the_spine_that_hangs_from_the_root_follows_the_spine(
     rig, parent, copies = mannequin.skeleton, "root", np.arange(len(mannequin.skeleton))
     for joint in ("hips", "spine", "chest", "upperChest"):
         copies[rig.index(joint)] = len(rig)
-        rig, parent = rig.with_joint(f"DEF-{joint}", parent, offset=rig.offsets[rig.index(joint)]), f"DEF-{joint}"
+        rig, parent = rig.with_new_joint(f"DEF-{joint}", parent, offset=rig.offsets[rig.index(joint)]), f"DEF-{joint}"
     meshes = [replace(mesh, skin=replace(mesh.skin, joints=copies[mesh.skin.joints])) for mesh in mannequin.meshes]
     found, expected = (
         hero.deform(supple.retarget(run(), hero).sample(0.3))[0].positions
@@ -162,5 +162,39 @@ def test_beasts_with_other_names_retarget_by_a_map():
     other = Skeleton([f"j{i}" for i in range(len(old))], old.parents, old.offsets, rotations=old.rotations)
     with pytest.raises(NotHumanoidError):
         supple.retarget(clip, other)
-    result = supple.retarget(clip, other, joints=dict(zip(other.names, old.names, strict=True)))
+    result = supple.retarget(clip, other, pairs=dict(zip(other.names, old.names, strict=True)))
     np.testing.assert_allclose(result.sample(clip.times).positions(), clip.sample(clip.times).positions(), atol=0.05)
+
+
+def test_a_root_bones_travel_goes_onto_the_targets_root_bone():
+    result = supple.retarget(walk(speed=1.5), supple.load(corpus("characters/m2m_male.glb")))
+    root, hips = np.diff(result.sample([0, result.duration]).positions(["root", "hips"]), axis=0)[0]
+    np.testing.assert_allclose(root, hips, atol=1e-3)
+    assert root[2] > 1.3
+
+
+def test_a_prop_does_not_make_a_rigs_own_clips_foreign():
+    knight = supple.load(corpus("characters/kaykit_knight.glb"))
+    clip, armed = knight.clips["Walking_A"], knight.with_prop(supple.Mesh(np.eye(3), [(0, 1, 2)]), "rightHand")
+    found = supple.retarget(clip, armed, foot_lock=False).sample(0.3).positions()
+    np.testing.assert_array_equal(found[:-1], clip.sample(0.3).positions())
+
+
+def test_an_arm_keeps_its_roll_as_it_straightens():
+    source = supple.load(corpus("characters/quaternius_ual/AnimationLibrary_Godot_Standard.gltf")).clips["Punch_Cross"]
+    result = supple.retarget(source, supple.load("mannequin"))
+    theirs, ours = (clip.sample(result.times).orientations(["rightUpperArm"]) for clip in (source, result))
+    assert degrees_apart(ours[1:], ours[:-1]).max() < 1.3 * degrees_apart(theirs[1:], theirs[:-1]).max()
+
+
+@pytest.mark.parametrize(
+    ("roles", "cause"),
+    [
+        ({"leftUpperLeg": "leftLowerLeg", "leftLowerLeg": "leftUpperLeg"}, "must hang below"),
+        ({"leftToes": "leftHand"}, "must hang below"),
+        ({"leftFoot": None}, "every humanoid needs it"),
+    ],
+)
+def test_an_impossible_map_is_refused(roles, cause):
+    with pytest.raises(supple.InvalidValueError, match=cause):
+        supple.load("mannequin", bone_map=roles)

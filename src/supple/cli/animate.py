@@ -54,7 +54,8 @@ def _summarise(source: Character, result: Retargeted) -> None:
     from supple.pipeline.description import guesses
 
     say(f"{result.clip.name}: {result.clip.duration:.2f} s")
-    say(f"  mapped    {counted(result.joints, 'joint')} by {result.matched}, travel scaled by {result.scale:.2f}")
+    how = f"by {result.matched}, travel scaled by {result.scale:.2f}" if result.matched else "of the same rig"
+    say(f"  mapped    {counted(result.joints, 'joint')} {how}")
     guessed = guesses(source)
     guessed += ["the first frame is a calibration pose, left out"] * result.skipped_first_frame
     guessed += ["made on the spot"] * bool(result.footing and result.footing.on_the_spot)

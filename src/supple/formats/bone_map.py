@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from supple.errors import file_error, unknown_name
+from supple.errors import InvalidValueError, file_error, unknown_name
 from supple.formats.files import decode_text, read_bytes
 from supple.model.roles import ROLES
 
@@ -22,37 +22,46 @@ class BoneMap:
 
     Attributes:
         humanoid: roles to this rig's joint names; None takes a role away.
-        joints: this rig's joint names to the other rig's.
+        pairs: this rig's joint names to the other rig's.
     """
 
     humanoid: Mapping[str, str | None] = field(default_factory=dict)
-    joints: Mapping[str, str] = field(default_factory=dict)
+    pairs: Mapping[str, str] = field(default_factory=dict)
 
 
 def read_bone_map(path: Path) -> BoneMap:
+    """From a file of what `bone_map_of` takes."""
+    try:
+        return bone_map_of(_parsed(path))
+    except InvalidValueError as error:
+        raise file_error(path, str(error)) from None
+
+
+def bone_map_of(document: object) -> BoneMap:
     """From an object of roles, or one that holds them under "humanoid", as `supple info --json` prints."""
-    document = _parsed(path)
-    version = document.pop("version", VERSION)
-    if version != VERSION:
-        raise file_error(path, f"this map has version {version!r}, and this release of Supple reads version {VERSION}")
+    if not isinstance(document, Mapping):
+        raise InvalidValueError('a bone map must be a JSON object, such as {"hips": "pelvis"}')
+    document = dict(document)
+    if str(version := document.pop("version", VERSION)) != str(VERSION):
+        raise InvalidValueError(f"this map has version {version}, and this release of Supple reads version {VERSION}")
     if "humanoid" not in document and "pairs" not in document:
         document = {"humanoid": document}
     roles: dict[str, str | None] = {}
-    for key, name in _section(path, document, "humanoid").items():
-        if (role := _ROLES_BY_SPELLING.get(re.sub(r"[\s_-]", "", key).casefold())) is None:
+    for key, name in _section(document, "humanoid").items():
+        if (role := _ROLES_BY_SPELLING.get(re.sub(r"[\s_-]", "", str(key)).casefold())) is None:
             problem = unknown_name("humanoid role", key, ROLES)
-            raise file_error(path, f'{problem}; joints with no role are paired under "pairs"')
+            raise InvalidValueError(f'{problem}; joints with no role are paired under "pairs"')
         if roles.setdefault(role, name) != name:
-            raise file_error(path, f"{role} is given twice")
-    return BoneMap(roles, {ours: theirs for ours, theirs in _section(path, document, "pairs").items() if theirs})
+            raise InvalidValueError(f"{role} is given twice")
+    return BoneMap(roles, {ours: theirs for ours, theirs in _section(document, "pairs").items() if theirs})
 
 
-def _parsed(path: Path) -> dict[str, Any]:
+def _parsed(path: Path) -> object:
     def without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for key, value in items:
             if found.setdefault(key, value) != value:
-                raise file_error(path, f"{key!r} is given twice")
+                raise InvalidValueError(f"{key!r} is given twice")
         return found
 
     # People who delete the last line of a map leave its comma behind.
@@ -60,17 +69,15 @@ def _parsed(path: Path) -> dict[str, Any]:
     try:
         document = json.loads(text, object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
-        raise file_error(path, f"a bone map must be JSON: {error}") from None
-    if not isinstance(document, dict):
-        raise file_error(path, 'a bone map must be a JSON object, such as {"hips": "pelvis"}')
+        raise InvalidValueError(f"a bone map must be JSON: {error}") from None
     return document
 
 
-def _section(path: Path, document: dict[str, Any], key: str) -> dict[str, str | None]:
+def _section(document: dict[str, Any], key: str) -> dict[str, str | None]:
     section = {} if document.get(key) is None else document[key]
-    if not isinstance(section, dict):
-        raise file_error(path, f'"{key}" must be an object whose values are joint names')
+    if not isinstance(section, Mapping):
+        raise InvalidValueError(f'"{key}" must be an object whose values are joint names')
     for name, joint in section.items():
         if not isinstance(joint, str | None):
-            raise file_error(path, f"the joint for {name!r} must be a name in quotes or null, not {joint!r}")
-    return section
+            raise InvalidValueError(f"the joint for {name!r} must be a name in quotes or null, not {joint!r}")
+    return dict(section)

@@ -82,6 +82,8 @@ class Character:
     def deform(self, pose: Pose | None = None) -> list[DeformedMesh]:
         """Each mesh, morphed and skinned into `pose`, which may be a batch; the rest pose by default."""
         pose = self.skeleton.rest if pose is None else pose
+        if not isinstance(pose, Pose):
+            raise InvalidValueError(f"expected a Pose, such as clip.sample(times), not {pose!r}")
         require_fit(pose.skeleton, self.skeleton, "the pose")
         return [deform(mesh, pose) for mesh in self.meshes]
 
@@ -113,6 +115,8 @@ class Character:
         `offset` and `rotation` are in that joint's axes. The offset is in metres and the prop keeps its size,
         times `scale`, even where the joint is scaled. The character's clips carry over.
         """
+        if not isinstance(prop, Mesh | Character):
+            raise InvalidValueError(f"a prop is a Mesh or a Character, such as supple.load(path), not {prop!r}")
         parent = self.skeleton.index(joint)
         inherited = vector.length(self.skeleton.rest.matrices()[parent, :3, :3].T)
         if not inherited.all():
@@ -120,7 +124,7 @@ class Character:
                 f"joint {self.skeleton.names[parent]!r} is scaled to nothing, and cannot carry a prop"
             )
         scale = finite("scale", scale)
-        skeleton = self.skeleton.with_joint(
+        skeleton = self.skeleton.with_new_joint(
             unique_names([*self.skeleton.names, prop.name], "prop")[-1],
             parent,
             offset=checked("offset", offset, (3,)) / inherited,

@@ -102,6 +102,8 @@ class Clip:
         modes: dict[str, Interpolation] = {"smooth": "cubic", "linear": "linear", "step": "step"}
         if interpolation not in modes:
             raise unknown_name("interpolation", interpolation, modes)
+        if not isinstance(keys, Mapping):
+            raise InvalidValueError("give the poses by their times, as in {0.0: first, 0.5: second}")
         times = sorted(keys)
         poses = Pose.stack([keys[time] for time in times])
         if len(poses.shape) != 1:

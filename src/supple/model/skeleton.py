@@ -146,20 +146,14 @@ class Skeleton:
             return True
         if (self.names, self.morph_names) != (other.names, other.morph_names):
             return False
-        signs = np.copysign(1, vector.dot(self.rotations, other.rotations))[:, None]
-        return (
-            np.array_equal(self.parents, other.parents)
-            and np.allclose(self.offsets, other.offsets, rtol=1e-5, atol=1e-6 * np.abs(self.offsets).max(initial=0))
-            and np.allclose(self.rotations, signs * other.rotations, rtol=0, atol=1e-5)
-            and np.allclose(self.scales, other.scales, rtol=1e-5, atol=0)
-        )
+        return np.array_equal(self.parents, other.parents) and same_rest(self, slice(None), other, slice(None))
 
     def with_humanoid(self, roles: Mapping[str, str]) -> Skeleton:
         """The same skeleton with this map from VRM's role names to joint names in place of its own."""
         same = {field.name: getattr(self, field.name) for field in fields(self)}
         return trusted(Skeleton, **same | {"humanoid": self._checked_roles(roles)})
 
-    def with_joint(
+    def with_new_joint(
         self,
         name: str,
         parent: str | int | None,
@@ -181,9 +175,10 @@ class Skeleton:
 
     def _plan(self, joints: Joints) -> _Plan:
         """What forward kinematics must work through to find `joints`."""
-        if isinstance(joints, str | int):
-            raise InvalidValueError(f"joints must be a list, such as [{joints!r}]")
-        key = None if joints is None else tuple(joints.tolist() if isinstance(joints, np.ndarray) else joints)
+        listed = joints.tolist() if isinstance(joints, np.ndarray) else joints
+        if isinstance(listed, str | int) or any(isinstance(joint, bool) for joint in listed or ()):
+            raise InvalidValueError(f"joints must be a list of names or indices, not {joints!r:.80}")
+        key = None if listed is None else tuple(listed)
         if (plan := self._plans.get(key)) is None:
             wanted = range(len(self)) if key is None else [self.index(joint) for joint in key]
             needed = set() if key else set(wanted)
@@ -247,6 +242,16 @@ class Skeleton:
             if role_of.setdefault(name, role) != role:
                 raise InvalidValueError(f"joint {name!r} cannot be both {role_of[name]} and {role}")
         return FrozenMap({role: roles[role] for role in ROLES if role in roles})
+
+
+def same_rest(a: Skeleton, in_a: Ints | slice, b: Skeleton, in_b: Ints | slice) -> bool:
+    """Whether some joints of one skeleton have the local rest transforms of as many joints of another."""
+    signs = np.copysign(1, vector.dot(a.rotations[in_a], b.rotations[in_b]))[:, None]
+    return (
+        np.allclose(a.offsets[in_a], b.offsets[in_b], rtol=1e-5, atol=1e-6 * np.abs(a.offsets).max(initial=0))
+        and np.allclose(a.rotations[in_a], signs * b.rotations[in_b], rtol=0, atol=1e-5)
+        and np.allclose(a.scales[in_a], b.scales[in_b], rtol=1e-5, atol=0)
+    )
 
 
 def _distinct(kind: str, names: Sequence[str]) -> tuple[str, ...]:

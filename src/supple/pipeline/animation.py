@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from supple.errors import InvalidValueError, unknown_name
+from supple.errors import InvalidValueError, unknown_name, warn
 from supple.model import Character, Clip
 from supple.model.fields import unique_names
 from supple.motion.retargeting import Retargeted, retarget_in_detail
@@ -17,7 +17,7 @@ Motion: TypeAlias = Clip | Character | FilePath
 class Options:
     """How motions are read and retargeted; see `animate`."""
 
-    clips: Sequence[str] = ()
+    clips: Sequence[str | int] = ()
     foot_lock: bool = True
     unit: float | str | None = None
     up: str | None = None
@@ -37,7 +37,7 @@ class Animated:
 def animate(
     character: Character | FilePath,
     *motions: Motion,
-    clip: str | Sequence[str] = (),
+    clip: str | int | Sequence[str | int] | None = None,
     foot_lock: bool = True,
     unit: float | str | None = None,
     up: str | None = None,
@@ -50,7 +50,7 @@ def animate(
     Args:
         character: a character, a file or "mannequin".
         motions: clips, characters, files, or "idle", "walk" or "run".
-        clip: which clips to take from a motion that has several, by name; all of them by default.
+        clip: which clips to take from a motion that has several, by name or index; all of them by default.
         foot_lock: plant the soles where the motion's feet are planted.
         unit: the unit of the motion files, as for `load`.
         up: their up axis.
@@ -59,7 +59,7 @@ def animate(
         allow_outside: let a glTF file refer to files outside its own folder.
     """
     options = Options(
-        clips=[clip] if isinstance(clip, str) else clip,
+        clips=[clip] if isinstance(clip, str | int) else clip or (),
         foot_lock=foot_lock,
         unit=unit,
         up=up,
@@ -79,11 +79,11 @@ def animate_in_detail(character: Character | FilePath, motions: Sequence[Motion]
     else:
         target = load(character, bone_map=options.bone_map, allow_outside=options.allow_outside)
     takes = _chosen([_source(motion, options) for motion in motions], options.clips)
-    pairs = {ours: theirs for theirs, ours in as_bone_map(options.source_map).joints.items()}
-    pairs |= as_bone_map(options.bone_map).joints
+    pairs = {ours: theirs for theirs, ours in _pairs(options.source_map, takes[0][0], target).items()}
+    pairs |= _pairs(options.bone_map, target, takes[0][0])
     results = []
     for (source, clip), name in zip(takes, _names(takes, target), strict=True):
-        found = retarget_in_detail(clip, target, foot_lock=options.foot_lock, joints=pairs)
+        found = retarget_in_detail(clip, target, foot_lock=options.foot_lock, pairs=pairs)
         results.append((source, replace(found, clip=found.clip.renamed(name))))
     return Animated(target.with_clips(*(found.clip for _, found in results)), results)
 
@@ -103,16 +103,29 @@ def _source(motion: Motion, options: Options) -> Character:
     return source
 
 
-def _chosen(sources: Sequence[Character], wanted: Sequence[str]) -> list[tuple[Character, Clip]]:
+def _pairs(corrections: Corrections | None, own: Character, other: Character) -> dict[str, str]:
+    """A map's pairs by the joints' own names, so that a wrong one is laid at the map's door."""
+    ours, theirs = own.skeleton, other.skeleton
+    with blaming(corrections):
+        return {
+            ours.names[ours.index(a)]: theirs.names[theirs.index(b)] for a, b in as_bone_map(corrections).pairs.items()
+        }
+
+
+def _chosen(sources: Sequence[Character], wanted: Sequence[str | int]) -> list[tuple[Character, Clip]]:
     """The `wanted` clips of each source that has several, and the only clip of each other."""
     available = list(dict.fromkeys(name for source in sources for name in source.clips.names))
     for name in wanted:
-        if name not in available:
+        if isinstance(name, str) and name not in available:
             raise unknown_name("clip", name, available)
     takes = []
     for source in sources:
-        names = dict.fromkeys(wanted) if wanted and len(source.clips) > 1 else source.clips.names
-        takes += [(source, source.clips[name]) for name in names if name in source.clips.names]
+        keys = [key for key in dict.fromkeys(wanted) if not isinstance(key, str) or key in source.clips.names]
+        if not wanted or len(source.clips) == 1:
+            keys = list(source.clips.names)
+        elif not keys:
+            warn(f"took nothing from {source.name}, which has none of the clips that were asked for")
+        takes += [(source, source.clips[key]) for key in keys]
     return takes
 
 

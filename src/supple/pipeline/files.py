@@ -4,19 +4,19 @@ import contextlib
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from supple.errors import FileError, InvalidValueError, NotHumanoidError, SuppleError, file_error
 from supple.formats import table
-from supple.formats.bone_map import BoneMap, read_bone_map
+from supple.formats.bone_map import BoneMap, bone_map_of, read_bone_map
 from supple.formats.files import ReadOptions, check_writable
-from supple.model import Character, Clip
-from supple.model.roles import is_humanoid
+from supple.model import Character, Clip, Skeleton
+from supple.model.roles import PARENT_ROLE, REQUIRED, SPINE, is_humanoid
 from supple.pipeline.units import restored, standardized
 from supple.rig import detect_humanoid, mannequin
 
 FilePath: TypeAlias = str | os.PathLike[str]
-Corrections: TypeAlias = Mapping[str, str | None] | FilePath
+Corrections: TypeAlias = Mapping[str, Any] | FilePath
 
 GAITS = ("idle", "walk", "run")
 BUILT_IN = ("mannequin", *GAITS)
@@ -42,7 +42,7 @@ def load(
     if not isinstance(path, str | os.PathLike):
         raise InvalidValueError(f"expected the path of a file or a built-in name, not {path!r}")
     if path in BUILT_IN:
-        return corrected(_built_in(str(path)), bone_map)
+        return standardized(corrected(_built_in(str(path)), bone_map), unit=unit, up=up)
     file = Path(path)
     if not file.suffix and not os.path.lexists(file):
         raise file_error(file, f"no such file, and the built-in names are {', '.join(BUILT_IN)}")
@@ -73,7 +73,7 @@ def as_bone_map(corrections: Corrections | None) -> BoneMap:
     """From a map file, a dictionary of roles, or nothing."""
     if isinstance(corrections, str | os.PathLike):
         return read_bone_map(Path(corrections))
-    return BoneMap(dict(corrections or {}))
+    return bone_map_of({} if corrections is None else corrections)
 
 
 def corrected(character: Character, corrections: Corrections | None) -> Character:
@@ -85,12 +85,31 @@ def corrected(character: Character, corrections: Corrections | None) -> Characte
     known = {**{role: name for role, name in own.items() if name not in given.values()}, **given}
     stated = {role: name for role, name in known.items() if name is not None}
     with blaming(corrections):
-        if is_humanoid(own) and is_humanoid(stated):
-            return character.with_humanoid(stated)
-        try:
-            return character.with_humanoid(detect_humanoid(character, known))
-        except NotHumanoidError:
-            return character.with_humanoid(stated) if stated or own else character
+        if removed := [role for role in REQUIRED if given.get(role, "") is None]:
+            raise InvalidValueError(f"{removed[0]} cannot be taken away: every humanoid needs it")
+        roles = stated
+        if not (is_humanoid(own) and is_humanoid(stated)):
+            with contextlib.suppress(NotHumanoidError):
+                roles = detect_humanoid(character, known)
+        character = character.with_humanoid(roles) if roles or own else character
+        if given and is_humanoid(roles):
+            _check_order(character.skeleton)
+    return character
+
+
+def _check_order(skeleton: Skeleton) -> None:
+    """Refuse a role that is above the one it should hang from, or on another limb. Ends may hang from the root."""
+    roles = skeleton.humanoid
+    for role, name in roles.items():
+        above = PARENT_ROLE[role]
+        while above is not None and above not in roles:
+            above = PARENT_ROLE[above]
+        if above is None or (parent := skeleton.index(roles[above])) in (line := skeleton.ancestors(name)):
+            continue
+        hangs_from = next((r for r, joint in roles.items() if r != "hips" and skeleton.index(joint) in line), None)
+        is_loose = role.endswith(("Foot", "Hand")) and hangs_from is None
+        if not (is_loose or above in SPINE) or skeleton.index(name) in skeleton.ancestors(parent):
+            raise InvalidValueError(f"{role} ({name!r}) must hang below {above} ({roles[above]!r}), and does not")
 
 
 @contextlib.contextmanager

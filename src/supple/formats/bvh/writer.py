@@ -62,7 +62,8 @@ def _frames(clip: Clip, layout: Layout | None) -> tuple[Floats, float]:
 def _warn_of_losses(path: Path, character: Character, poses: Pose, keeps_scale: Bools) -> None:
     if len(character.clips) > 1:
         *dropped, kept = character.clips.names
-        warn(f"{path}: BVH holds one clip; wrote {kept!r} and dropped {', '.join(map(repr, dropped))}")
+        listed = ", ".join(map(repr, dropped)) if len(dropped) < 5 else f"the other {len(dropped)}"
+        warn(f"{path}: BVH holds one clip; wrote {kept!r} and dropped {listed}")
     losses = {
         "the meshes": bool(character.meshes),
         "the morphs": bool(character.skeleton.morph_names),

@@ -17,6 +17,7 @@ from supple.motion.body.stance import pair, standing_pose
 
 _LEAST_RATE = 59.0  # with fewer keys a second, a running foot slides between them
 _MOST_RATE = 250.0
+_ROLL_MEMORY = 0.15  # seconds
 
 
 def key_grid(clip: Clip) -> Floats:
@@ -73,9 +74,12 @@ class Performance:
         shown = quaternion.rotate(quaternion.inverse(carrier), fold * curves.smoothstep(bend, 0.15, 0.4)[:, None])
         usual = quaternion.rotate(carrier, shown.mean(0) + 1e-4 * limb.hinge)
         usual = vector.normalize(vector.reject(usual, upper))
-        # Where it folds off that hinge, the upper bone rolls to suit; but not when nearly straight or bent backward.
+        # Where it folds off that hinge, the upper bone rolls to suit. Nearly straight or bent backward, the limb
+        # shows no roll, and keeps that of the frames around.
         off = np.arctan2(vector.dot(vector.cross(usual, fold), upper), vector.dot(usual, fold))
-        roll = off * curves.smoothstep(bend, 0.1, 0.45) * curves.smoothstep(np.abs(off), 0.9 * np.pi, 0.5 * np.pi)
+        trust = curves.smoothstep(bend, 0.15, 0.75) * curves.smoothstep(np.abs(off), 0.9 * np.pi, 0.5 * np.pi)
+        held, held_trust = curves.smooth(vector.stack(trust * off, trust), _ROLL_MEMORY * self.rate, level=True).T
+        roll = trust * off + (1 - trust) * held / (held_trust + 0.05)
         hinge = usual * np.cos(roll)[:, None] + vector.cross(upper, usual) * np.sin(roll)[:, None]
         return limb.turn(np.stack([upper, lower]), hinge)
 

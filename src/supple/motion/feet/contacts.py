@@ -13,13 +13,14 @@ from supple.maths.vector import LEVEL, UP
 from supple.model.roles import SIDES
 from supple.motion.body.anatomy import USUAL_TOE
 from supple.motion.body.performance import Performance
-from supple.motion.feet.floor import TOLERANCE, Floor
+from supple.motion.body.stance import pair
+from supple.motion.feet.floor import Floor
+from supple.motion.feet.support import support
 
 _STILL = 0.23  # of the body's pace
 _LEAST_PACE = 1.1  # legs a second
 _GLIMPSE = 1 / 30  # seconds over which a speed is taken
 _SHORTEST_CONTACT = 0.085
-_SHORTEST_FOOTHOLD = 0.25  # off the floor; a foot hangs still for less at the top of a jump
 _SHORTEST_STEP = 0.06
 _CYCLE_MARGIN = 5.0
 
@@ -59,9 +60,8 @@ class Footing:
         """Found from the motion alone."""
         rate, leg = performance.rate, performance.anatomy.leg
         frames, own, drift = _steps(performance)
-        turns = np.stack([performance.turn(performance.anatomy.joints[f"{side}Foot"]) for side in SIDES], axis=1)[
-            frames
-        ]
+        feet = pair(performance.anatomy.skeleton, "Foot")
+        turns = np.stack([performance.turn(foot)[frames] for foot in feet], axis=1)
         points = _ankles_and_toes(performance)[frames] / leg + drift[:, None, None]  # (step, side, point, 3)
         hips = performance.both("UpperLeg").mean(1)[frames] / leg + drift
 
@@ -79,9 +79,11 @@ class Footing:
             heights[:, side] = np.minimum(points[:, side, 0, 1], points[:, side, 1, 1] + drop)
         resting = _tidied(still[..., 0] | still[..., 1], rate)
         places = points[:, :, 0] - drift[:, None]
-        floor = Floor.fit(places[own], heights[own], resting[own], _rest_floor(performance))
+        level = quaternion.rotate(quaternion.multiply(turns, flattening), UP)[..., 1] > np.cos(np.radians(35))
+        standing = resting & level & (hips[:, None, 1] - places[..., 1] > 0.62)
+        floor = Floor.find(places[own], heights[own], resting[own], standing[own], _rest_floor(performance))
         heights -= floor.height(places)
-        planted, ground, lift = _support(resting, heights, rate)
+        planted, ground, lift = support(resting, heights, rate)
         return Footing(
             rate, frames, own, drift + carried, bool(belt.any()), planted, ground, lift, heights, floor, flattening
         )
@@ -191,36 +193,3 @@ def _tidied(still: Bools, rate: float) -> Bools:
         for start, end in curves.runs(~flags):
             flags[start:end] = end - start < _SHORTEST_STEP * rate and start > 0 and end < len(flags)
     return resting
-
-
-def _support(resting: Bools, heights: Floats, rate: float) -> tuple[Bools, Floats, Floats]:
-    """(planted, ground, lift). Above the floor, a resting foot is planted only if it bears the weight at some time."""
-    planted = resting & (heights < TOLERANCE)
-    ground, lift, steps = np.zeros_like(heights), np.zeros_like(heights), np.arange(len(heights))
-    for side, other in ((0, 1), (1, 0)):
-        bearing = ~resting[:, other] | (heights[:, side] < heights[:, other] + TOLERANCE)
-        for start, end in curves.runs(resting[:, side]):
-            level = np.median(heights[start:end, side])
-            steady = np.ptp(heights[start:end, side]) < 2 * TOLERANCE
-            if abs(level) > TOLERANCE and steady and bearing[start:end].sum() > _SHORTEST_FOOTHOLD * rate:
-                planted[start:end, side], ground[start:end, side] = True, level
-        # Capture floors are uneven, so a lift counts from where the foot was found in its nearest contacts.
-        down, found = planted[:, side], np.zeros(len(steps))
-        if down.any():
-            ground[:, side] = np.interp(steps, steps[down], ground[down, side])
-            found = np.interp(steps, steps[down], heights[down, side])
-        lift[:, side] = heights[:, side] - found
-        # On a step down, the foot passes below the line between its footholds.
-        lowest = _lower_foothold(ground[:, side], down)
-        lift[:, side] = np.maximum(lift[:, side] + ground[:, side] - lowest, 0)
-        ground[:, side] = lowest
-    return planted, ground, lift
-
-
-def _lower_foothold(ground: Floats, down: Bools) -> Floats:
-    lowest = ground.copy()
-    for start, end in curves.runs(~down):
-        lowest[start:end] = (
-            ground[max(start - 1, 0) : end + 1].min() if start > 0 and end < len(down) else ground[start]
-        )
-    return lowest

@@ -22,21 +22,28 @@ class Floor:
     slope: Floats
 
     @staticmethod
-    def fit(places: Floats, heights: Floats, resting: Bools, fallback: float | None) -> Floor:
-        """The lowest plane on which feet rest, given their `places` (frame, side, 3) and `heights` (frame, side).
+    def find(places: Floats, heights: Floats, resting: Bools, standing: Bools, at_rest: float | None) -> Floor:
+        """Under feet at these `places` (frame, side, 3) and `heights` (frame, side).
 
-        If they never rest it is level, at the `fallback` height or else under their lowest point.
+        Feet that are `standing`, flat under the body, show it best. Failing those, it is where the rig's rest pose
+        has it, `at_rest`; or under feet that are merely `resting`; or under the lowest that they go.
         """
-        prints = np.array(
-            [
-                (places[start, side, 0], np.median(heights[start:end, side]), places[start, side, 2], end - start)
-                for side in range(resting.shape[1])
-                for start, end in curves.runs(resting[:, side])
-            ]
-        )
         lowest = float(np.percentile(heights, 2))
-        if not len(prints) or prints[:, 1].min() > lowest + 3 * TOLERANCE:
-            return Floor(vector.UP * (lowest if fallback is None else fallback), np.zeros(3))
+        for evidence in (standing, resting):
+            prints = [
+                (places[start, side, 0], np.median(heights[start:end, side]), places[start, side, 2], end - start)
+                for side in range(evidence.shape[1])
+                for start, end in curves.runs(evidence[:, side])
+            ]
+            if prints and min(height for _, height, _, _ in prints) < lowest + 3 * TOLERANCE:
+                return Floor._through(np.array(prints))
+            if at_rest is not None and lowest > at_rest - 3 * TOLERANCE:
+                return Floor(vector.UP * at_rest, np.zeros(3))
+        return Floor(vector.UP * lowest, np.zeros(3))
+
+    @staticmethod
+    def _through(prints: Floats) -> Floor:
+        """The lowest plane through footprints (n, 4): a place, and for how many frames."""
         points, weights = prints[:, :3], np.sqrt(prints[:, 3])
         floor = Floor(points[points[:, 1].argmin()], np.zeros(3))
         on_floor = np.zeros(len(points), bool)

@@ -15,7 +15,7 @@ from supple.motion.feet.contacts import Footing
 from supple.motion.feet.sole import Sole
 
 _NEARLY_FLAT = np.radians(5)
-_USUAL_LENGTH = 0.33  # legs; a longer foot would lever the ankle too far, so it tilts less
+_USUAL_LENGTH = 0.33  # legs; a longer foot would lever the ankle too far, so it tilts less and is steadied
 _MOST_TOE_BEND = np.radians(55)
 _STEADYING = 0.016  # seconds
 
@@ -41,11 +41,12 @@ def rolled(pose: Pose, anatomy: Anatomy, soles: Sequence[Sole], footing: Footing
 def _foot_turn(turn: Floats, length: float, footing: Footing, side: int) -> Floats:
     pressed = footing.pressed[:, side]
     steady = vector.normalize(curves.smooth(quaternion.continuous(turn), _STEADYING * footing.rate))
-    turn = quaternion.slerp(turn, steady, pressed)
+    excess = max(0, 1 - (_USUAL_LENGTH / max(length, 1e-9)) ** 0.7)
+    turn = quaternion.slerp(turn, steady, np.maximum(pressed, min(1, 3 * excess)))
     up = quaternion.rotate(turn, UP)
     tilt = vector.angle(up, UP)
     kept = 1 - pressed * np.exp(-((tilt / _NEARLY_FLAT) ** 2))
-    kept *= 1 - footing.near[:, side] * _on_sole(up) * max(0, 1 - (_USUAL_LENGTH / max(length, 1e-9)) ** 0.7)
+    kept *= 1 - footing.near[:, side] * _on_sole(up) * excess
     return quaternion.multiply(quaternion.power(quaternion.between(up, UP), 1 - kept), turn)
 
 

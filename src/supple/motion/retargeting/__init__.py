@@ -12,6 +12,7 @@ import numpy as np
 from supple.errors import InvalidValueError, NotHumanoidError
 from supple.model import Character, Clip, Skeleton
 from supple.model.clip import keyed
+from supple.model.fitting import fitted
 from supple.model.roles import SIDES, is_humanoid
 from supple.motion.body.anatomy import Anatomy
 from supple.motion.body.performance import Performance, key_grid
@@ -33,7 +34,7 @@ class Retargeted:
     """A retargeted clip, and what was found on the way.
 
     Attributes:
-        matched: how the joints were paired: "role", "name" or "identity".
+        matched: how the joints were paired: "role" or "name"; None for the target's own clip.
         joints: how many were.
         scale: the target's size over the source's.
         footing: what the source's feet do, if both rigs are humanoids.
@@ -42,7 +43,7 @@ class Retargeted:
     """
 
     clip: Clip
-    matched: str
+    matched: str | None
     joints: int
     scale: float = 1.0
     footing: Footing | None = None
@@ -51,46 +52,54 @@ class Retargeted:
 
 
 def retarget(
-    clip: Clip, target: Character | Skeleton, *, foot_lock: bool = True, joints: Mapping[str, str] | None = None
+    clip: Clip, target: Character | Skeleton, *, foot_lock: bool = True, pairs: Mapping[str, str] | None = None
 ) -> Clip:
     """`clip` on the target's skeleton, with the same name and duration.
 
     Between humanoids, rest poses, axes and proportions may all differ, and the result stands on y = 0. Other rigs
-    need the same joint names, or `joints`.
+    need the same joint names, or `pairs`.
 
     Args:
         foot_lock: plant a humanoid's soles where the source's feet are planted.
-        joints: the target's joint names to the source's, where the names differ and no humanoid role pairs them.
+        pairs: the target's joint names to the source's; they add to, or overrule, those found by role or name.
     """
-    return retarget_in_detail(clip, target, foot_lock=foot_lock, joints=joints).clip
+    return retarget_in_detail(clip, target, foot_lock=foot_lock, pairs=pairs).clip
 
 
 def retarget_in_detail(
-    clip: Clip, target: Character | Skeleton, *, foot_lock: bool = True, joints: Mapping[str, str] | None = None
+    clip: Clip, target: Character | Skeleton, *, foot_lock: bool = True, pairs: Mapping[str, str] | None = None
 ) -> Retargeted:
     """As `retarget`, with the findings."""
     if not isinstance(clip, Clip) or not isinstance(target, Character | Skeleton):
         raise InvalidValueError(f"retarget takes a Clip and a Character or a Skeleton, not {clip!r} and {target!r}")
     target = Character(target) if isinstance(target, Skeleton) else target
     source = Character(clip.skeleton, clips=[clip])
-    given = {target.skeleton.index(ours): source.skeleton.index(theirs) for ours, theirs in (joints or {}).items()}
-    own = not given and clip.skeleton.matches(target.skeleton)
-    as_it_is = Retargeted(replace(clip, skeleton=target.skeleton), "identity", len(target.skeleton)) if own else None
+    given = {target.skeleton.index(ours): source.skeleton.index(theirs) for ours, theirs in (pairs or {}).items()}
+    own = None if given else _as_own(clip, target)
+    as_it_is = own and Retargeted(own, None, len(clip.skeleton))
     if as_it_is and not foot_lock:
         return as_it_is
     try:
         ours = _as_humanoid(target, f"character {target.name!r}")
-        theirs = ours.with_clips(clip) if own else _as_humanoid(source, f"the rig of motion {clip.name!r}")
+        theirs = ours.with_clips(own) if own else _as_humanoid(source, f"the rig of motion {clip.name!r}")
     except NotHumanoidError as refusal:
-        result = as_it_is or _between_creatures(clip, target.skeleton, given, refusal)
+        result = as_it_is or _between_creatures(clip, target, given, refusal)
     else:
-        result = _between_humanoids(theirs.clips[clip.name], ours, given, foot_lock, own)
+        result = _between_humanoids(theirs.clips[clip.name], ours, given, foot_lock, bool(own))
     tracks = [track for track in result.clip.tracks if track.channel != "weight"]
     morphs = {name: i for i, name in enumerate(target.skeleton.morph_names)}
     for track in clip.tracks:
         if track.channel == "weight" and (name := clip.skeleton.morph_names[track.target]) in morphs:
             tracks.append(replace(track, target=morphs[name]))
     return replace(result, clip=replace(result.clip, skeleton=target.skeleton, tracks=tracks, events=clip.events))
+
+
+def _as_own(clip: Clip, target: Character) -> Clip | None:
+    """The clip as it is, if it was made for this rig: with the same roles, and every joint that moves its skin."""
+    theirs, ours = clip.skeleton, target.skeleton
+    skinned = {ours.names[joint] for mesh in target.meshes if mesh.skin for joint in mesh.skin.joints.tolist()}
+    same_roles = all(ours.humanoid.get(role, name) == name for role, name in theirs.humanoid.items())
+    return fitted(clip, ours) if same_roles and skinned.issubset(theirs.names) else None
 
 
 def _as_humanoid(character: Character, what: str) -> Character:
@@ -114,13 +123,13 @@ def _between_humanoids(clip: Clip, target: Character, given: dict[int, int], foo
     if foot_lock:
         pose = lock_feet(pose, anatomy, soles, footing)
     if not own:
-        pose = with_shadows(spread_twist(pose, anatomy), anatomy)
+        pose = with_shadows(spread_twist(humanoids.with_root_travel(pose, source, anatomy), anatomy), anatomy)
     scale, measure = anatomy.leg / source.anatomy.leg, partial(planting, pose, soles, footing, anatomy.leg)
     if root_motion := clip.root_motion and clip.root_motion.scaled(scale):
         pose = root_motion.sample(source.times).inverse().carry(pose, [anatomy.joints["hips"], *anatomy.loose_ends()])
     return Retargeted(
         replace(keyed(source.times, pose, clip.name), root_motion=root_motion),
-        "identity" if own else "role",
+        None if own else "role",
         len(target.skeleton) if own else len(anatomy.joints.keys() & source.anatomy.joints.keys()),
         scale,
         footing,
@@ -137,18 +146,25 @@ def _build(character: Character) -> tuple[Anatomy, tuple[Sole, ...]]:
     return build
 
 
-def _between_creatures(clip: Clip, target: Skeleton, given: dict[int, int], refusal: NotHumanoidError) -> Retargeted:
-    source = clip.skeleton
-    shared = target.humanoid.keys() & source.humanoid.keys()
-    roles = {target.index(target.humanoid[role]): source.index(source.humanoid[role]) for role in shared}
-    pairs = creatures.namesakes(clip, target) | roles | given
+def _between_creatures(clip: Clip, target: Character, given: dict[int, int], refusal: NotHumanoidError) -> Retargeted:
+    theirs, ours = clip.skeleton, target.skeleton
+    roles = {
+        ours.index(ours.humanoid[r]): theirs.index(theirs.humanoid[r]) for r in ours.humanoid if r in theirs.humanoid
+    }
+    pairs = creatures.namesakes(clip, ours) | roles | given
+    if (
+        not pairs
+        and target.meshes
+        and not any(mesh.skin or len(ours.ancestors(mesh.joint)) > 1 for mesh in target.meshes)
+    ):
+        raise NotHumanoidError(f"character {target.name!r} is a bare mesh, with no skeleton to animate")
     if not pairs:
         raise NotHumanoidError(
             f"{refusal}, and the two rigs do not share their joint names; "
-            "pair the joints in a map (--map FILE and --source-map FILE, or joints= in Python)"
+            "pair the joints in a map (--map FILE and --source-map FILE, or pairs= in Python)"
         )
     times = np.unique(np.concatenate([key_grid(clip), clip.times]).round(5))
     times[-1] = clip.duration
-    pose, scale = creatures.transfer(clip.sample(times), target, pairs)
+    pose, scale = creatures.transfer(clip.sample(times), ours, pairs)
     result = replace(keyed(times, pose, clip.name), root_motion=clip.root_motion and clip.root_motion.scaled(scale))
     return Retargeted(result, "name", len(pairs), scale)

@@ -9,7 +9,7 @@ from supple.maths.arrays import Floats
 from supple.model import Clip, Pose, Skeleton
 from supple.model.posing import oriented, replaced, shifted
 
-_ENOUGH = 0.6  # of the joints that move must have a counterpart, for names alone to be believed
+_ENOUGH = 0.8  # of the joints that move must have a counterpart, for names alone to be believed
 
 
 def namesakes(clip: Clip, target: Skeleton) -> dict[int, int]:

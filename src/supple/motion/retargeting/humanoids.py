@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from supple.maths import quaternion
-from supple.maths.vector import UP
+from supple.maths.vector import LEVEL, UP
 from supple.model import Pose
 from supple.model.posing import carried_point, oriented, positioned, shifted
 from supple.model.roles import FINGERS, SIDES
@@ -19,12 +19,13 @@ _FOUR_FINGERS = [finger for finger in FINGERS if finger != "Thumb"]
 def transfer(
     source: Performance, footing: Footing, target: Anatomy, ankle_height: float, extras: Mapping[int, int]
 ) -> Pose:
-    """(frame,): the target with its bones laid as the source's are. `extras` pairs joints that have no role."""
+    """(frame,): the target with its bones laid as the source's are. `extras` are pairs that the user gave."""
     turns = trunk_turns(source, target)
     for limb in LEGS + ARMS:
         turns[target.joints[limb.upper]], turns[target.joints[limb.lower]] = source.limb_turns(limb)
-    for ours, theirs in {**_followers(source.anatomy, target), **extras}.items():
+    for ours, theirs in _followers(source.anatomy, target).items():
         turns.setdefault(ours, source.turn(theirs))
+    turns |= {ours: source.turn(theirs) for ours, theirs in extras.items()}
     for side, flattening in zip(SIDES, footing.flattening, strict=True):
         for role in (f"{side}Foot", f"{side}Toes"):
             if (joint := target.joints.get(role)) in turns:
@@ -39,6 +40,18 @@ def placed(pose: Pose, source: Performance, footing: Footing, target: Anatomy, a
     path = (path - footing.floor.height(path)[:, None] * UP) * target.leg + ankle_height * UP
     now = pose.positions(pair(target.skeleton, "UpperLeg")).mean(1)
     return shifted(pose, dict.fromkeys([target.joints["hips"], *target.loose_ends()], path - now))
+
+
+def with_root_travel(pose: Pose, source: Performance, target: Anatomy) -> Pose:
+    """The same pose, with the share of the travel that the source has on a root bone moved onto the target's."""
+    theirs, ours = (int(rig.skeleton.parents[rig.joints["hips"]]) for rig in (source.anatomy, target))
+    if min(theirs, ours) < 0 or not all(ours in mesh.skin.joints for mesh in target.meshes if mesh.skin):
+        return pose
+    travel = (source.places[:, theirs] - source.places[0, theirs]) * LEVEL * target.leg / source.anatomy.leg
+    riders = [
+        joint for joint in (target.joints["hips"], *target.loose_ends()) if ours in target.skeleton.ancestors(joint)
+    ]
+    return shifted(pose, {ours: travel} | dict.fromkeys(riders, -travel)) if travel.any() else pose
 
 
 def _followers(source: Anatomy, target: Anatomy) -> dict[int, int]:

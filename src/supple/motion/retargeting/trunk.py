@@ -2,17 +2,19 @@
 
 import numpy as np
 
-from supple.maths import quaternion, vector
+from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats
 from supple.motion.body.anatomy import Anatomy
 from supple.motion.body.performance import Performance
 from supple.motion.body.stance import pair
 
+_MOST_LEVELLING = np.radians(6)
+
 
 def trunk_turns(source: Performance, target: Anatomy) -> dict[int, Floats]:
     """Turns (frame, 4) from the T-pose for the target's joints from hips to head."""
     theirs, ours = _spine(source.anatomy), _spine(target)
-    turns = [source.pelvis_turn(), *map(source.turn, theirs[1:])]
+    turns = [_pelvis_turn(source, target), *map(source.turn, theirs[1:])]
     shared = _resampled(turns, _stations(source.anatomy, theirs), _stations(target, ours))
     out = dict(zip(ours, shared, strict=True))
     if len(ours) == 1:  # one bone must do for both hips and chest
@@ -22,6 +24,20 @@ def trunk_turns(source: Performance, target: Anatomy) -> dict[int, Floats]:
     turns = [turns[-1], *map(source.turn, theirs[1:])]
     shared = _resampled(turns, _stations(source.anatomy, theirs), _stations(target, ours))
     return out | dict(zip(ours[1:], shared[1:], strict=True))
+
+
+def _pelvis_turn(source: Performance, target: Anatomy) -> Floats:
+    """Wide hips on short legs magnify the pelvis's tilt and its noise, so they are given less of both."""
+    theirs, ours = (vector.length(np.subtract(*rig.both("UpperLeg"))) / rig.leg for rig in (source.anatomy, target))
+    turn, excess = source.pelvis_turn(), float(1 - 1.3 * theirs / max(float(ours), 1e-9))
+    if excess <= 0:
+        return turn
+    turn = vector.normalize(curves.smooth(quaternion.continuous(turn), 0.04 * excess * source.rate))
+    across = quaternion.rotate(turn, vector.LEFT)
+    levelling = _MOST_LEVELLING * np.tanh(excess * across[:, 1] / _MOST_LEVELLING)
+    return quaternion.multiply(
+        quaternion.from_rotation_vector(vector.cross(vector.UP, across) * levelling[:, None]), turn
+    )
 
 
 def _spine(anatomy: Anatomy) -> list[int]:

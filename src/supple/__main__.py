@@ -1,0 +1,5 @@
+"""`python -m supple`."""
+
+from supple.cli import main
+
+main()
