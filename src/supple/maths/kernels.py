@@ -53,6 +53,11 @@ def add_scaled4(a: Quat, b: Quat, factor: Real) -> Quat:
 
 
 @inline
+def inverse(q: Quat) -> Quat:
+    return -ONE * q[0], -ONE * q[1], -ONE * q[2], q[3]
+
+
+@inline
 def multiply(a: Quat, b: Quat) -> Quat:
     return (
         a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],

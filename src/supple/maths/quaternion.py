@@ -44,12 +44,12 @@ def inverse(q: ArrayLike) -> Floats:
 
 def relative(frame: ArrayLike, q: ArrayLike) -> Floats:
     """`q` as seen from `frame`: the rotation that `frame` must be multiplied by to give `q`."""
-    return multiply(inverse(frame), q)
+    return _batched("relative", 4, (frame, 4), (q, 4))
 
 
 def change(before: ArrayLike, after: ArrayLike) -> Floats:
     """The turn that, following `before`, gives `after`."""
-    return multiply(after, inverse(before))
+    return _batched("change", 4, (before, 4), (after, 4))
 
 
 def rotate(q: ArrayLike, v: ArrayLike) -> Floats:
@@ -66,7 +66,7 @@ def angle(q: ArrayLike) -> Floats:
 
 def from_axis_angle(axis: ArrayLike, angle: ArrayLike) -> Floats:
     """A turn by `angle` (...) anticlockwise about `axis` (..., 3), which may have any length."""
-    return from_rotation_vector(vector.normalize(floats(axis)) * floats(angle)[..., None])
+    return _batched("from_axis_angle", 4, (axis, 3), (floats(angle)[..., None], 1))
 
 
 def from_rotation_vector(v: ArrayLike) -> Floats:

@@ -26,6 +26,27 @@ def multiply(a: Floats, b: Floats, out: Floats) -> None:
 
 
 @kernel
+def relative(frame: Floats, q: Floats, out: Floats) -> None:
+    for i in range(len(out)):
+        out[i, 0], out[i, 1], out[i, 2], out[i, 3] = k.multiply(k.inverse(_quat(frame, i)), _quat(q, i))
+
+
+@kernel
+def change(before: Floats, after: Floats, out: Floats) -> None:
+    for i in range(len(out)):
+        out[i, 0], out[i, 1], out[i, 2], out[i, 3] = k.multiply(_quat(after, i), k.inverse(_quat(before, i)))
+
+
+@kernel
+def from_axis_angle(axis: Floats, angles: Floats, out: Floats) -> None:
+    for i in range(len(out)):
+        x, y, z = k.unit(_vec(axis, i))
+        half = angles[min(i, len(angles) - 1), 0] / 2 if x or y or z else 0.0
+        sine = math.sin(half)
+        out[i, 0], out[i, 1], out[i, 2], out[i, 3] = x * sine, y * sine, z * sine, math.cos(half)
+
+
+@kernel
 def rotate(q: Floats, v: Floats, out: Floats) -> None:
     for i in range(len(out)):
         out[i, 0], out[i, 1], out[i, 2] = k.rotate(_quat(q, i), _vec(v, i))

@@ -180,7 +180,9 @@ def assemble(skeleton: Skeleton, shape: tuple[int, ...], **arrays: Floats) -> Po
     fields = {}
     for name in _OWN_AXES:
         rest = getattr(skeleton.rest, name)
-        fields[name] = np.broadcast_to(np.asarray(arrays.get(name, rest), np.float32), (*shape, *rest.shape))
+        array, wanted = np.asarray(arrays.get(name, rest), np.float32), (*shape, *rest.shape)
+        fields[name] = array.view() if array.shape == wanted else np.broadcast_to(array, wanted)
+        fields[name].flags.writeable = False
     return trusted(Pose, skeleton=skeleton, **fields)
 
 

@@ -154,7 +154,7 @@ def _velocity(points: Floats, rate: float) -> Floats:
 
 def _belt_velocity(points: Floats, velocities: Floats, travel: Floats) -> Floats:
     """(3,): how the ground moves under a take made on the spot. Zero for any other take."""
-    heights = points[..., 1] - np.percentile(points[..., 1], 5, axis=0)
+    heights = points[..., 1] - np.partition(points[..., 1], len(points) // 20, axis=0)[len(points) // 20]
     slips = velocities[heights < 0.02] * LEVEL
     belt: Floats = np.median(slips, axis=0)
     speed = vector.length(belt)
