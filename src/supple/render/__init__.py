@@ -1,0 +1,3 @@
+"""Drawing."""
+
+__all__: list[str] = []
