@@ -9,18 +9,21 @@ import typer
 
 from supple.cli import options
 from supple.cli.console import counted, say
+from supple.cli.edits import with_edits
 
 if TYPE_CHECKING:
     from supple.model import Character
     from supple.motion.retargeting import Retargeted
+    from supple.pipeline.edits import Edits
 
 
+@with_edits
 def animate(
     character: Annotated[str, typer.Argument(metavar="CHARACTER", help="A rigged file, or mannequin.")],
     motions: Annotated[list[str], typer.Argument(metavar="MOTION...", help="Files, or idle, walk or run.")],
     output: options.Output,
+    edits: Edits,
     clip: options.Clips = None,
-    foot_lock: Annotated[bool, typer.Option(help="Plant the soles where the motion's feet are planted.")] = True,
     bone_map: options.Map = None,
     source_map: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Corrections to the motions' bone map, as JSON.")
@@ -36,7 +39,7 @@ def animate(
     check_output(output)
     chosen = Options(
         clips=clip or (),
-        foot_lock=foot_lock,
+        edits=edits,
         unit=unit,
         up=up,
         bone_map=bone_map,
@@ -47,7 +50,7 @@ def animate(
     save(animated.character, output)
     for source, result in animated.results:
         _summarise(source, result)
-    say(f"wrote {output}: {animated.character.name} with {counted(len(animated.results), 'new clip')}")
+    say(f"wrote {output}: {animated.character.name} with {counted(len(animated.clips), 'new clip')}")
 
 
 def _summarise(source: Character, result: Retargeted) -> None:

@@ -13,6 +13,7 @@ import typer
 
 from supple.cli import animate, convert, info
 from supple.cli.console import complain
+from supple.cli.edits import with_usual_values
 from supple.errors import SuppleError, SuppleWarning
 
 app = typer.Typer(
@@ -56,7 +57,7 @@ def run(arguments: Sequence[str]) -> int:
     with warnings.catch_warnings(record=True) as caught, _notices():
         warnings.simplefilter("default", SuppleWarning)
         try:
-            status = app(list(arguments), prog_name="supple", standalone_mode=False) or 0
+            status = app(with_usual_values(arguments), prog_name="supple", standalone_mode=False) or 0
         except SuppleError as error:
             complain("error", str(error))
             return 1

@@ -1,19 +1,31 @@
 """`supple convert`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from supple.cli import options
 from supple.cli.console import counted, say
+from supple.cli.edits import with_edits
+from supple.errors import InvalidValueError
+
+if TYPE_CHECKING:
+    from supple.pipeline.edits import Edits
 
 
+@with_edits
 def convert(
     file: options.File,
     output: options.Output,
+    edits: Edits,
     clip: options.Clips = None,
     unit: options.Unit = None,
     up: options.Up = None,
     allow_outside: options.AllowOutside = False,
 ) -> None:
-    """Write a file in another format."""
+    """Write a file in another format, or with its clips edited."""
     from supple.pipeline.description import guesses
+    from supple.pipeline.edits import Edits, edited
     from supple.pipeline.files import blaming, check_output, load, save
 
     check_output(output)
@@ -21,6 +33,10 @@ def convert(
     if clip:
         with blaming(file):
             character = character.without_clips().with_clips(*(character.clips[name] for name in dict.fromkeys(clip)))
+    with blaming(file):
+        if not character.clips and edits != Edits():
+            raise InvalidValueError("it has no clips to edit")
+        character = edited(character, edits)
     save(character, output)
     if guessed := guesses(character):
         say(f"guessed {'; '.join(guessed)}")

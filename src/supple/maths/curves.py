@@ -89,6 +89,20 @@ def soft_limit(x: Floats, knee: Floats | float, limit: Floats | float) -> Floats
     return limited
 
 
+def hermite(times: Floats, values: Floats, tangents: Floats, at: Floats) -> tuple[Floats, Floats]:
+    """The values and slopes (at, n) of a cubic track, with its `tangents` (key, 2, n). It holds still past its ends."""
+    before = np.clip(np.searchsorted(times, at, side="right") - 1, 0, len(times) - 1)
+    after = np.where(at < times[0], 0, np.minimum(before + 1, len(times) - 1))
+    span = (times[after] - times[before])[:, None]
+    u = np.divide((at - times[before])[:, None], span, out=np.zeros_like(span), where=span > 0)
+    rise, leaving, arriving = values[after] - values[before], tangents[before, 1], tangents[after, 0]
+    value = values[before] + rise * u * u * (3 - 2 * u) + span * u * (1 - u) * ((1 - u) * leaving - u * arriving)
+    slope = (
+        6 * u * (1 - u) * rise / np.maximum(span, 1e-30) + (1 - u) * (1 - 3 * u) * leaving + u * (3 * u - 2) * arriving
+    )
+    return value, slope * (span > 0)
+
+
 def smooth_slopes(times: Floats, values: Floats) -> Floats:
     """Slopes at the keys (key, n) for a Hermite curve that never overshoots and is level at both ends."""
     chords = np.diff(values, axis=0) / np.diff(times)[:, None]

@@ -108,10 +108,12 @@ def twist_angle(q: Floats, axis: Floats) -> Floats:
     return turn
 
 
-def mean(q: Floats, weights: Floats | None = None) -> Floats:
-    """The average (4,) of rotations (n, 4), whatever their signs."""
-    weighted = q if weights is None else q * weights[:, None]
-    return np.linalg.eigh(weighted.T @ q)[1][:, -1]
+@functools.cache
+def quarter_turns() -> Floats:
+    """(24, 4): every rotation that takes axes to axes, the first of them none."""
+    axes = np.concatenate([np.eye(3), -np.eye(3)])
+    across, along = np.array([(x, y) for x in axes for y in axes if x @ y == 0]).swapaxes(0, 1)
+    return frozen(from_frame(along, across), np.float64)
 
 
 def continuous(q: Floats) -> Floats:

@@ -135,7 +135,7 @@ class Clip:
     @cached_property
     def fps(self) -> float:
         """The rate of the frames on which the keys lie, or 30 where they show none."""
-        steps = np.diff(self.times)
+        steps = np.diff(self.times[:-1] if len(self.times) > 4 else self.times)  # the last frame may be cut short
         if not len(steps := steps[steps > 1e-4]):
             return DEFAULT_FPS
         # Files round their times, so the count of frames gives a truer rate than the shortest step does.

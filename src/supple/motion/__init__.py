@@ -1,6 +1,29 @@
 """Clip in, clip out; and clips from nothing."""
 
+from supple.motion.edits.joining import join
+from supple.motion.edits.looping import loop
+from supple.motion.edits.mirroring import mirror
+from supple.motion.edits.planting import foot_lock
+from supple.motion.edits.shaping import exaggerate, smooth
+from supple.motion.edits.timing import resample, retime, trim
+from supple.motion.edits.travel import in_place, with_travel
 from supple.motion.gaits import idle, run, walk
 from supple.motion.retargeting import retarget
 
-__all__ = ["idle", "retarget", "run", "walk"]
+__all__ = [
+    "exaggerate",
+    "foot_lock",
+    "idle",
+    "in_place",
+    "join",
+    "loop",
+    "mirror",
+    "resample",
+    "retarget",
+    "retime",
+    "run",
+    "smooth",
+    "trim",
+    "walk",
+    "with_travel",
+]

@@ -1,13 +1,14 @@
 """The main job: motions onto a character."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from supple.errors import InvalidValueError, unknown_name, warn
 from supple.model import Character, Clip
 from supple.model.fields import unique_names
 from supple.motion.retargeting import Retargeted, retarget_in_detail
+from supple.pipeline.edits import Edits, finished, prepared
 from supple.pipeline.files import Corrections, FilePath, as_bone_map, blaming, corrected, load
 
 Motion: TypeAlias = Clip | Character | FilePath
@@ -18,7 +19,7 @@ class Options:
     """How motions are read and retargeted; see `animate`."""
 
     clips: Sequence[str | int] = ()
-    foot_lock: bool = True
+    edits: Edits = field(default_factory=Edits)
     unit: float | str | None = None
     up: str | None = None
     bone_map: Corrections | None = None
@@ -28,9 +29,10 @@ class Options:
 
 @dataclass(frozen=True, eq=False)
 class Animated:
-    """A character with its new clips, and for each of those where it came from and what was found."""
+    """A character, its new clips, and for each motion where it came from and what was found in retargeting it."""
 
     character: Character
+    clips: Sequence[Clip]
     results: Sequence[tuple[Character, Retargeted]]
 
 
@@ -60,7 +62,7 @@ def animate(
     """
     options = Options(
         clips=[clip] if isinstance(clip, str | int) else clip or (),
-        foot_lock=foot_lock,
+        edits=Edits(foot_lock=foot_lock),
         unit=unit,
         up=up,
         bone_map=bone_map,
@@ -81,11 +83,14 @@ def animate_in_detail(character: Character | FilePath, motions: Sequence[Motion]
     takes = _chosen([_source(motion, options) for motion in motions], options.clips)
     pairs = {ours: theirs for theirs, ours in _pairs(options.source_map, takes[0][0], target).items()}
     pairs |= _pairs(options.bone_map, target, takes[0][0])
-    results = []
+    edits, results = options.edits, []
     for (source, clip), name in zip(takes, _names(takes, target), strict=True):
-        found = retarget_in_detail(clip, target, foot_lock=options.foot_lock, pairs=pairs)
+        found = retarget_in_detail(
+            prepared(clip, edits, None), target, foot_lock=edits.foot_lock is not False, pairs=pairs
+        )
         results.append((source, replace(found, clip=found.clip.renamed(name))))
-    return Animated(target.with_clips(*(found.clip for _, found in results)), results)
+    clips = finished([found.clip for _, found in results], edits, target)
+    return Animated(target.with_clips(*clips), clips, results)
 
 
 def _source(motion: Motion, options: Options) -> Character:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from supple.maths import curves, quaternion, vector
-from supple.maths.arrays import Floats
+from supple.maths.arrays import Floats, frozen
 from supple.maths.vector import LEFT, UP
-from supple.model import Clip, Pose
+from supple.model import Clip, Pose, Track
 from supple.model.clip import frame_times
+from supple.model.fields import trusted
 from supple.model.posing import transformed
+from supple.model.roles import is_humanoid
 from supple.motion.body.anatomy import Anatomy, Limb
 from supple.motion.body.stance import pair, standing_pose
 
@@ -40,8 +43,8 @@ class Performance:
         self.clip, self.times = clip, key_grid(clip)
         self.anatomy = Anatomy(standing_pose(clip.skeleton, clip))
         self.rate = (len(self.times) - 1) / clip.duration if clip.duration else _LEAST_RATE
-        self.skipped_first_frame = _starts_with_calibration(clip, self.anatomy)
-        pose = clip.sample(np.maximum(self.times, clip.times[1]) if self.skipped_first_frame else self.times)
+        cleaned = without_calibration(clip)
+        self.skipped_first_frame, pose = cleaned is not clip, cleaned.sample(self.times)
         pose = clip.root_motion.sample(self.times).carry(pose) if clip.root_motion else pose
         self.pose = _upright(pose, self.anatomy)
         self.places, self._orientations = self.pose.positions(), self.pose.orientations()
@@ -101,14 +104,27 @@ class Performance:
         return travel * vector.LEVEL if closed else None
 
 
-def _starts_with_calibration(clip: Clip, anatomy: Anatomy) -> bool:
-    """Whether the limbs leap from the first key to the second, one frame later, and then move calmly."""
-    if len(clip.times) < 5 or clip.times[1] - clip.times[0] > 1.5 / clip.fps:
-        return False
-    limbs = [joint for part in ("UpperLeg", "UpperArm", "LowerArm") for joint in pair(anatomy.skeleton, part)]
-    turns = clip.sample(clip.times[:5]).orientations()[:, limbs]
-    steps = quaternion.angle(quaternion.change(turns[:-1], turns[1:])).max(1)
-    return bool(steps[0] > max(np.radians(20), 6 * np.median(steps[1:])))
+def without_calibration(clip: Clip) -> Clip:
+    """`clip` with its second frame in place of its first, if that is an added T-pose; and otherwise itself.
+
+    The sign of one is that the limbs leap from the first frame to the second, and then move calmly.
+    """
+    skeleton, times = clip.skeleton, clip.times
+    if len(times) < 5 or times[1] - times[0] > 1.5 / clip.fps or not is_humanoid(skeleton.humanoid):
+        return clip
+    limbs = [joint for part in ("UpperLeg", "UpperArm", "LowerArm") for joint in pair(skeleton, part)]
+    turns = clip.sample(times[:5]).orientations(limbs)
+    first, *later = np.sort(quaternion.angle(quaternion.change(turns[:-1], turns[1:])))[:, -1]
+    if first <= max(np.radians(20), 6 * sorted(later)[1]):
+        return clip
+    return replace(clip, tracks=[_from_second_key(track, times[1]) for track in clip.tracks])
+
+
+def _from_second_key(track: Track, time: float) -> Track:
+    if len(track.times) < 2 or track.times[1] > time:
+        return track
+    values = frozen(np.concatenate([track.values[1:2], track.values[1:]]), np.float32)
+    return trusted(Track, **vars(track) | {"values": values})
 
 
 def _upright(pose: Pose, anatomy: Anatomy) -> Pose:

@@ -82,6 +82,8 @@ class Footing:
         level = quaternion.rotate(quaternion.multiply(turns, flattening), UP)[..., 1] > np.cos(np.radians(35))
         standing = resting & level & (hips[:, None, 1] - places[..., 1] > 0.62)
         floor = Floor.find(places[own], heights[own], resting[own], standing[own], _rest_floor(performance))
+        if own.start:  # a cycle on a tilted floor would not close
+            floor = Floor(floor.centre, np.zeros(3))
         heights -= floor.height(places)
         planted, ground, lift = support(resting, heights, rate)
         return Footing(

@@ -84,8 +84,7 @@ def _alignment(ours: Floats, theirs: Floats) -> tuple[Floats, float]:
     our_size, their_size = np.linalg.norm(ours), np.linalg.norm(theirs)
     if not min(our_size, their_size) > 0:
         return quaternion.IDENTITY, 1.0
-    axes = np.concatenate([np.eye(3), -np.eye(3)])
-    turns = np.array([np.stack([x, y, np.cross(x, y)], axis=1) for x in axes for y in axes if x @ y == 0])
-    agreement = np.einsum("tij,nj,ni->t", turns, ours / our_size, theirs / their_size)
+    turns = quaternion.quarter_turns()
+    agreement = np.einsum("tij,nj,ni->t", quaternion.to_matrix(turns), ours / our_size, theirs / their_size)
     agreement[0] += 0.05  # when in doubt, no turn
-    return quaternion.from_matrix(turns[agreement.argmax()]), float(our_size / their_size)
+    return turns[agreement.argmax()], float(our_size / their_size)

@@ -1,0 +1,92 @@
+"""The clip edits as options, which `animate` and `convert` share."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import math
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from supple.pipeline.edits import Edits
+
+_USUAL_SMOOTHING = "0.025"
+_NUMBER = r"(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+def _edits(
+    trim: Annotated[str | None, _option("A:B", "Keep from A to B seconds; either may be left out.")] = None,
+    smooth: Annotated[
+        float | None, _option("[SECONDS]", f"Blur out jitter; over {_USUAL_SMOOTHING} s if bare.")
+    ] = None,
+    exaggerate: Annotated[float | None, _option("K", "Scale the motion about its mean pose.")] = None,
+    mirror: Annotated[bool, typer.Option("--mirror", help="Exchange left and right.")] = False,
+    loop: Annotated[bool, typer.Option("--loop", help="Find the best cycle, and close its seam.")] = False,
+    join: Annotated[bool, typer.Option("--join", help="Put the clips end to end, aligned and blended.")] = False,
+    foot_lock: Annotated[bool | None, typer.Option(help="Plant the soles. On by default in animate.")] = None,
+    speed: Annotated[float | None, _option("K", "Play this many times as fast.")] = None,
+    in_place: Annotated[bool, typer.Option("--in-place", help="Take the travel out, as root motion.")] = False,
+    fps: Annotated[float | None, _option("RATE", "Key it at this many frames a second.")] = None,
+    tolerance: Annotated[
+        str | None, _option("LENGTH", "Drop and quantise keys within this error, such as 1mm.")
+    ] = None,
+) -> Edits:
+    given = dict(locals())
+    from supple.pipeline.edits import Edits
+
+    parsed = {
+        "trim": None if trim is None else _span(trim),
+        "tolerance": None if tolerance is None else _metres(tolerance),
+    }
+    return Edits(**given | parsed)
+
+
+def with_edits(command: Callable[..., None]) -> Callable[..., None]:
+    """A command with all the edits' options in place of its parameter `edits`."""
+    own, added = (inspect.signature(f, eval_str=True, locals={"Edits": None}).parameters for f in (command, _edits))
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        edits = _edits(**{name: given.pop(name) for name in added})
+        command(edits=edits, **given)
+
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own.values(), *added.values()) if p.name != "edits"]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    return run
+
+
+def with_usual_values(arguments: Sequence[str]) -> list[str]:
+    """`--smooth` may stand without its number, which the parser does not allow by itself."""
+    following = [*arguments[1:], ""]
+    return [
+        f"{word}={_USUAL_SMOOTHING}" if word == "--smooth" and not re.fullmatch(f"-?{_NUMBER}", after) else word
+        for word, after in zip(arguments, following, strict=False)
+    ]
+
+
+def _span(text: str) -> tuple[float, float | None]:
+    if not (found := re.fullmatch(rf"\s*(?:({_NUMBER})s?)?\s*:\s*(?:({_NUMBER})s?)?\s*", text)):
+        raise typer.BadParameter(f"give seconds as A:B, A: or :B, not {text!r}", param_hint="--trim")
+    return _number(found[1] or "0"), _number(found[2]) if found[2] else None
+
+
+def _metres(text: str) -> float:
+    from supple.pipeline.guesses import UNITS
+
+    found = re.fullmatch(rf"\s*({_NUMBER})\s*([a-z]*)\s*", text.lower())
+    if not found or (found[2] or "m") not in UNITS or not 0 < _number(found[1]) < math.inf:
+        raise typer.BadParameter(f"give a length such as 1mm, 0.5cm or 0.001, not {text!r}", param_hint="--tolerance")
+    return _number(found[1]) * UNITS[found[2] or "m"]
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))

@@ -1,0 +1,1 @@
+"""Edits of a clip. Each returns a new one, and carries its events and root motion along."""
