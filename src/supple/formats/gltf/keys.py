@@ -8,11 +8,12 @@ import numpy as np
 
 from supple.errors import InvalidValueError, warn
 from supple.formats.gltf.accessors import Accessor
-from supple.maths.arrays import Floats
+from supple.maths.arrays import Bools, Floats
 from supple.model import Clip, Track
 from supple.model.track import Interpolation
 
 _PIECES = 16  # straight ones, for each span of a cubic curve that cannot stay one
+GRID = 32767  # steps from 0 to 1 in a normalised int16, which glTF allows for rotations and morph weights
 
 
 class Keys(NamedTuple):
@@ -32,6 +33,23 @@ def input_accessor(times: Floats) -> Accessor:
     slack = np.abs(times).astype(np.float32).view(np.int32) - steps
     bits = np.maximum(np.minimum.accumulate(slack[::-1])[::-1], 0) + steps
     return Accessor(bits.view(np.float32)[:, None], "SCALAR", bounded=True)
+
+
+def jumps_on_time(times: Floats, interpolation: Interpolation) -> Floats:
+    """`times` with each jump rounded down to float32. Rounded up, its own frame would show the value before it."""
+    if interpolation == "step":
+        return _rounded_down(times)
+    repeated = times[1:][times[1:] == times[:-1]]
+    return np.where(np.isin(times, repeated), _rounded_down(times), times) if len(repeated) else times
+
+
+def on_grid(outputs: Sequence[Floats]) -> Bools:
+    """Which of these float32 arrays int16 holds exactly. Those of only 0 and 1 were never quantised, and stay floats."""
+    if not outputs:
+        return np.zeros(0, bool)
+    values, starts = np.concatenate(outputs, axis=None), np.cumsum([0, *(output.size for output in outputs[:-1])])
+    exact = np.rint(values.clip(-1, 1) * GRID) / np.float32(GRID) == values
+    return np.logical_and.reduceat(exact, starts) & np.logical_or.reduceat(values != np.rint(values), starts)
 
 
 def track_keys(track: Track) -> Keys:
@@ -57,6 +75,11 @@ def weight_keys(clip: Clip, tracks: dict[int, Track], morphs: Sequence[int]) -> 
 
     columns = [track_keys(tracks.get(morph) or at_rest(morph)) for morph in morphs]
     return columns[0]._replace(output=np.hstack([keys.output for keys in columns]).reshape(-1, 1))
+
+
+def _rounded_down(times: Floats) -> Floats:
+    nearest = np.minimum(times, np.finfo(np.float32).max).astype(np.float32)
+    return np.where(nearest > times, np.nextafter(nearest, np.float32(0)), times)
 
 
 def _resampled(clip: Clip, morphs: Sequence[int]) -> Keys:

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from supple.formats.gltf.accessors import COMPONENTS, FLOAT, SHAPES, VERTEX_DATA, Accessor
+from supple.formats.gltf.accessors import COMPONENTS, SHAPES, VERTEX_DATA, Accessor
 from supple.formats.gltf.tree import Json, Place, mapped
-from supple.maths.arrays import Floats
 
 _CODES = {dtype: code for code, dtype in COMPONENTS.items()}
 _KINDS = {rows: kind for kind, (columns, rows) in SHAPES.items() if columns == 1}
@@ -60,16 +59,21 @@ class Store:
             self.accessors.append(spec | (self._sparse(accessor) or self._dense(accessor, data)))
         return self._known[key]
 
-    def add_together(self, arrays: Sequence[Floats]) -> range:
-        """The indices of float32 arrays (element, component), which share one buffer view. For keys, which are many."""
-        first, start = len(self.accessors), 0
-        view = self._view(np.concatenate(arrays, axis=None).tobytes()) if arrays else None
+    def add_together(self, arrays: Sequence[NDArray[Any]]) -> range:
+        """The indices of arrays (element, component) of keys, which are many. Integers are normalised.
+
+        Those of one component type share a buffer view.
+        """
+        first, starts = len(self.accessors), dict.fromkeys((array.dtype for array in arrays), 0)
+        shared: dict[np.dtype[Any], Json] = {}
+        for dtype in starts:
+            view = self._view(b"".join(array.tobytes() for array in arrays if array.dtype == dtype))
+            normalized = {} if dtype.kind == "f" else {"normalized": True}
+            shared[dtype] = {"bufferView": view, "componentType": _CODES[dtype], **normalized}
         for array in arrays:
-            count, width = array.shape
-            self.accessors.append(
-                {"bufferView": view, "byteOffset": start, "componentType": FLOAT, "type": _KINDS[width], "count": count}
-            )
-            start += array.nbytes
+            (count, width), dtype = array.shape, array.dtype
+            self.accessors.append({**shared[dtype], "byteOffset": starts[dtype], "type": _KINDS[width], "count": count})
+            starts[dtype] += array.nbytes
         return range(first, len(self.accessors))
 
     def _dense(self, accessor: Accessor, data: bytes) -> Json:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from supple.errors import warn
 from supple.formats.gltf.carried import ClipData, carried_by
 from supple.formats.gltf.clip_extras import with_extras
 from supple.formats.gltf.extensions import POINTER
-from supple.formats.gltf.keys import Keys, input_accessor, track_keys, weight_keys
+from supple.formats.gltf.keys import GRID, Keys, input_accessor, jumps_on_time, on_grid, track_keys, weight_keys
 from supple.formats.gltf.store import Store
 from supple.formats.gltf.tree import Json, dig, pointed_at, without
 from supple.formats.gltf.write_nodes import Nodes
@@ -17,6 +18,7 @@ from supple.formats.gltf.write_primitive import unit_length
 from supple.maths import quaternion
 from supple.maths.arrays import Floats
 from supple.model import Clip, Track
+from supple.model.track import Interpolation
 
 _MODES = {"step": {"interpolation": "STEP"}, "linear": {}, "cubic": {"interpolation": "CUBICSPLINE"}}
 _PROPERTY = re.compile(r"/[^/]*(/[0-9]+)?$")  # the end of a pointer, such as /yfov or /weights/2
@@ -30,7 +32,7 @@ class Animations:
     ) -> None:
         self._document, self._token, self._nodes, self._morphs, self._store = document, token, nodes, morphs, store
         self._originals = {node: original for original, node in nodes.of_original.items()}
-        self._inputs: dict[int, tuple[int, Floats]] = {}  # by id; each array is held, so that its id stays its own
+        self._inputs: dict[tuple[int, str], tuple[int, Floats]] = {}  # each array is held, so its id stays its own
 
     def animation(self, clip: Clip) -> Json | None:
         """The animation for `clip`, or None if there is not even a node for it to hold still."""
@@ -85,10 +87,10 @@ class Animations:
         return pointed_at(self._document, _PROPERTY.sub("", pointer)) is not None
 
     def _channels(self, keys: dict[tuple[int, str], Keys], own: ClipData | None) -> tuple[list[Json], list[Json]]:
-        outputs = self._store.add_together([sampler.output for sampler in keys.values()])
+        outputs = self._store.add_together(_outputs(keys))
         channels = [{"sampler": i, "target": {"node": node, "path": path}} for i, (node, path) in enumerate(keys)]
         samplers = [
-            {"input": self._input(times), "output": output, **_MODES[interpolation]}
+            {"input": self._input(times, interpolation), "output": output, **_MODES[interpolation]}
             for (times, _, interpolation), output in zip(keys.values(), outputs, strict=True)
         ]
         if own and own.notes:
@@ -98,10 +100,19 @@ class Animations:
                 samplers[i] |= self._store.resolved(for_sampler)
         return channels, samplers
 
-    def _input(self, times: Floats) -> int:
-        if id(times) not in self._inputs:
-            self._inputs[id(times)] = self._store.add(input_accessor(times)), times
-        return self._inputs[id(times)][0]
+    def _input(self, times: Floats, interpolation: Interpolation) -> int:
+        if (key := (id(times), interpolation)) not in self._inputs:
+            self._inputs[key] = self._store.add(input_accessor(jumps_on_time(times, interpolation))), times
+        return self._inputs[key][0]
+
+
+def _outputs(keys: dict[tuple[int, str], Keys]) -> list[Floats]:
+    """Each sampler's output, as int16 where glTF allows that and nothing is lost."""
+    outputs = [sampler.output for sampler in keys.values()]
+    allowed = [i for i, (_, path) in enumerate(keys) if path in ("rotation", "weights")]
+    for i in compress(allowed, on_grid([outputs[i] for i in allowed])):
+        outputs[i] = np.rint(outputs[i] * GRID).astype("<i2")
+    return outputs
 
 
 def _with_unit_rotations(clip: Clip) -> list[Track]:
