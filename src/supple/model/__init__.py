@@ -1,5 +1,6 @@
 """Skeletons, poses, clips, meshes and characters: frozen data, and the functions that sample and deform it."""
 
+from supple.model.billboard import Billboard
 from supple.model.character import Character, Origin
 from supple.model.clip import Clip, Clips, Event
 from supple.model.deform import DeformedMesh
@@ -12,6 +13,7 @@ from supple.model.skeleton import Skeleton
 from supple.model.track import Track
 
 __all__ = [
+    "Billboard",
     "Character",
     "Clip",
     "Clips",

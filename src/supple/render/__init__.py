@@ -1,3 +1,9 @@
-"""Drawing."""
+"""Pictures, videos and sprite sheets, with or without a display or a GPU."""
 
-__all__: list[str] = []
+from supple.render.camera import Camera
+from supple.render.job import render
+from supple.render.outputs.atlas import load_billboard
+from supple.render.renderer import Renderer
+from supple.render.things import Figure, Sprite
+
+__all__ = ["Camera", "Figure", "Renderer", "Sprite", "load_billboard", "render"]

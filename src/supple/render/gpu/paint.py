@@ -1,0 +1,99 @@
+"""How a material is painted: its image, and what its glTF file says beyond a `Material`'s fields."""
+
+from __future__ import annotations
+
+import io
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from supple.errors import InvalidValueError, warn
+from supple.formats.gltf import textures
+from supple.formats.gltf.carried import MaterialData, carried_by
+from supple.formats.gltf.tree import dig
+from supple.maths.arrays import Floats, Ints, checked
+from supple.model import Material
+from supple.render.gpu.device import Device
+
+_LARGEST_IMAGE = 4096
+_NEAREST, _CLAMP, _MIRROR, _SRGB8_ALPHA8 = 9728, 33071, 33648, 0x8C43  # OpenGL's numbers, which glTF uses
+
+
+@dataclass(frozen=True)
+class Paint:
+    """An encoded `image` with its sampler, which materials may share."""
+
+    image: bytes
+    wraps: tuple[Any, Any]
+    pixelated: bool
+
+    @staticmethod
+    def of(material: Material) -> Paint | None:
+        """None for a material with no texture."""
+        if not material.texture:
+            return None
+        data, sampler = carried_by(material.carried, MaterialData), {}
+        if data and (reference := _reference(material)):
+            index = data.library["textures"][reference["index"]].get("sampler")
+            sampler = {} if index is None else data.library["samplers"][index]
+        wraps = [wrap if (wrap := sampler.get(key)) in (_CLAMP, _MIRROR) else None for key in ("wrapS", "wrapT")]
+        return Paint(bytes(material.texture), (wraps[0], wraps[1]), sampler.get("magFilter") == _NEAREST)
+
+    def upload(self, device: Device, name: str) -> Any:
+        """The texture. An axis that repeats mirrored holds the image and its mirror image."""
+        pixels = _decoded(self.image, name)
+        for axis, wrap in zip((1, 0), self.wraps, strict=True):
+            pixels = np.concatenate([pixels, np.flip(pixels, axis)], axis) if wrap == _MIRROR else pixels
+        texture = device.gl.texture(pixels.shape[1::-1], 4, pixels.tobytes(), internal_format=_SRGB8_ALPHA8)
+        texture.build_mipmaps()
+        texture.filter = device.api.LINEAR_MIPMAP_NEAREST, device.api.NEAREST if self.pixelated else device.api.LINEAR
+        texture.repeat_x, texture.repeat_y = (wrap != _CLAMP for wrap in self.wraps)
+        return texture
+
+    def coordinates(self, uvs: Floats, material: Material) -> Floats:
+        """A mesh's `uvs` (vertex, 2) as places in that texture, after the material's KHR_texture_transform."""
+        moved = dig(_reference(material), "extensions", "KHR_texture_transform")
+        try:
+            offset, scale, angle = (
+                checked(key, default if (value := dig(moved, key)) is None else value, np.shape(default))
+                for key, default in (("offset", (0, 0)), ("scale", (1, 1)), ("rotation", 0))
+            )
+            uvs = (uvs * scale) @ np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) + offset
+        except InvalidValueError as error:
+            warn(f"the texture transform of material {material.name!r} is left out: its {error}")
+        return uvs / np.array([1 + (wrap == _MIRROR) for wrap in self.wraps])
+
+
+def is_unlit(material: Material) -> bool:
+    """Whether its colours are to be shown as they are."""
+    return dig(_spec(material), "extensions", "KHR_materials_unlit") is not None
+
+
+def _spec(material: Material) -> Any:
+    data = carried_by(material.carried, MaterialData)
+    return data.library["materials"][data.index] if data else {}
+
+
+def _reference(material: Material) -> Any:
+    holder, _, key = textures.base_color(_spec(material))
+    return holder.get(key)
+
+
+def _decoded(data: bytes, name: str) -> Ints:
+    """(height, width, 4) uint8; one white pixel, with a warning, for what cannot be read."""
+    from PIL import Image
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", Image.DecompressionBombWarning)
+            image: Image.Image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
+        if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
+            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        image = image.convert("RGBA")
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError, Image.DecompressionBombWarning):
+        warn(f"material {name!r} is drawn without its texture, which is damaged, too large, or no PNG, JPEG or WebP")
+        return np.full((1, 1, 4), 255, np.uint8)
+    image.thumbnail((_LARGEST_IMAGE, _LARGEST_IMAGE))
+    return np.asarray(image)

@@ -1,0 +1,63 @@
+"""Things as batches for the GPU, with their meshes and textures uploaded once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+import numpy as np
+
+from supple.model import Billboard, Character, Mesh, Placement
+from supple.render.camera import Camera
+from supple.render.gpu.cards import Cards, atlas_texture
+from supple.render.gpu.device import Device
+from supple.render.gpu.meshes import Batch, GpuMesh
+from supple.render.gpu.paint import Paint
+from supple.render.sticks import Bones, has_surface
+from supple.render.things import Figure, Sprite
+
+
+class Store:
+    """Keeps what it uploads for as long as the mesh or the billboard that it came from lives."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._meshes: WeakKeyDictionary[Mesh, GpuMesh] = WeakKeyDictionary()
+        self._textures: WeakValueDictionary[Paint, Any] = WeakValueDictionary()
+        self._atlases: WeakKeyDictionary[Billboard, Any] = WeakKeyDictionary()
+        self._bones: WeakKeyDictionary[Character, Bones] = WeakKeyDictionary()
+
+    def batches(self, thing: Figure | Sprite, camera: Camera) -> list[Batch | Cards]:
+        """What to draw for `thing`."""
+        if not thing.placement.heading.size:
+            return []
+        if isinstance(thing, Figure):
+            return list(self._figure(thing, camera))
+        if thing.billboard not in self._atlases:
+            self._atlases[thing.billboard] = atlas_texture(self._device, thing.billboard)
+        return [Cards(self._device, thing, self._atlases[thing.billboard], camera)]
+
+    def _figure(self, figure: Figure, camera: Camera) -> Iterator[Batch]:
+        character, placement = figure.character, figure.placement
+        # From the camera's target, a figure far from the origin still fits in float32.
+        placing = Placement(placement.translation - camera.target, placement.heading).matrices()
+        joints = placing.astype(np.float32)[:, None] @ figure.matrices
+        if has_surface(character):
+            for mesh in (self._mesh(mesh) for mesh in character.meshes if len(mesh.triangles)):
+                palettes = joints[:, mesh.joints] @ mesh.bind_matrices
+                yield Batch(self._device, mesh, palettes, figure.weights[:, mesh.morph_indices], camera)
+            return
+        if character not in self._bones:
+            self._bones[character] = Bones.of(character)
+        for shape, matrices in self._bones[character].solids(joints[..., :3, 3]):
+            yield Batch(self._device, self._mesh(shape), matrices[:, None], np.empty((len(matrices), 0)), camera)
+
+    def _mesh(self, mesh: Mesh) -> GpuMesh:
+        if mesh not in self._meshes:
+            paint = texture = None
+            if mesh.material and (paint := Paint.of(mesh.material)):
+                texture = self._textures.get(paint) or paint.upload(self._device, mesh.material.name)
+                self._textures[paint] = texture
+            self._meshes[mesh] = GpuMesh(self._device, mesh, paint, texture)
+        return self._meshes[mesh]

@@ -1,0 +1,188 @@
+"""Things and a camera in, a picture out.
+
+Software OpenGL pays for every sample, and most of a picture is backdrop. So the backdrop is drawn once a pixel, with a
+grid that smooths its own edges; and the things are drawn on a finer layer, of which only the window that they touch is
+ever cleared or read.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from supple.errors import InvalidValueError, SuppleError
+from supple.maths.arrays import Ints, checked, positive
+from supple.render.camera import Camera
+from supple.render.gpu.cards import Cards, Strokes
+from supple.render.gpu.device import UNITS, Device
+from supple.render.gpu.meshes import Batch
+from supple.render.gpu.store import Store
+from supple.render.gpu.view import Boxes, View
+from supple.render.things import Figure, Lines, Sprite, Thing
+
+MAX_SIDE = 4096
+
+_SHADOW_SIDE = 768
+
+
+class Renderer:
+    """Draws pictures of one `size`, (width, height) in pixels. Close it, or use it in a `with` block.
+
+    Args:
+        transparent: leave out the backdrop and the ground, and give the things' own alpha.
+        supersampling: samples along each side of a pixel, from 1 to 4.
+    """
+
+    def __init__(self, size: tuple[int, int] = (960, 540), *, transparent: bool = False, supersampling: int = 2):
+        self.size, self.transparent = checked_size(size), transparent
+        if supersampling not in (1, 2, 3, 4):
+            raise InvalidValueError(f"supersampling must be 1, 2, 3 or 4, not {supersampling!r}")
+        self._device, self._closed = Device(), False
+        self._fineness = max(1, min(int(supersampling), self._device.largest_texture // max(self.size)))
+        self._store = Store(self._device)
+        with self._device.gl as gl:
+            fine = self.size[0] * self._fineness, self.size[1] * self._fineness
+            self._picture = gl.framebuffer([gl.renderbuffer(self.size)])
+            self._layer = gl.framebuffer([gl.texture(fine, 4)], gl.depth_renderbuffer(fine))
+            self._shadows = _ShadowMap(self._device, _SHADOW_SIDE * (1 + self.size[1] // 900))
+            gl.blend_func = self._device.api.ONE, self._device.api.ONE_MINUS_SRC_ALPHA
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Free the OpenGL context."""
+        if not self._closed:
+            self._closed = True
+            self._device.close()
+
+    @property
+    def device(self) -> str:
+        """What OpenGL runs on; "llvmpipe" is the processor."""
+        return self._device.name
+
+    def draw(
+        self, things: Iterable[Thing], camera: Camera, *, ground: float | None = 0.0, grid: float | None = None
+    ) -> Ints:
+        """(height, width, 4) uint8: sRGB and alpha, which is not premultiplied, top row first.
+
+        Args:
+            things: figures and sprites.
+            ground: the height of the ground, which takes shadows and hides what is under it; None for no ground.
+            grid: metres between its lines; by default a round number that suits the camera's distance.
+        """
+        things = self._checked(things, camera)
+        floor = None if ground is None else float(checked("ground", ground, (), np.float64) - camera.target[1])
+        if self.transparent or (floor is not None and camera.eye[1] - camera.target[1] <= floor):
+            floor = None
+        cell = grid_cell(camera.span) if grid is None else positive("grid", grid)
+        picture = np.empty((self.size[1], self.size[0], 4), np.uint8)
+        with self._device.gl as gl:
+            self._compose(things, camera, floor, cell)
+            self._picture.read_into(picture, components=4)
+            gl.gc()
+        return picture
+
+    def _checked(self, things: Iterable[Thing], camera: Camera) -> list[Thing]:
+        if self._closed:
+            raise SuppleError("this Renderer is closed")
+        listed = list(things) if isinstance(things, Iterable) else [things]
+        if wrong := [thing for thing in listed if not isinstance(thing, Figure | Sprite | Lines)]:
+            raise InvalidValueError(f"expected a Figure or a Sprite to draw, not {wrong[0]!r:.80}")
+        if not isinstance(camera, Camera):
+            raise InvalidValueError(f"expected a Camera, not {camera!r:.80}")
+        return listed
+
+    def _compose(self, things: list[Thing], camera: Camera, floor: float | None, cell: float) -> None:
+        device = self._device
+        batches = [batch for one in things if not isinstance(one, Lines) for batch in self._store.batches(one, camera)]
+        strokes = [Strokes(device, one, camera) for one in things if isinstance(one, Lines) and len(one.starts)]
+        parts = [batch.boxes for batch in batches] + [stroke.boxes for stroke in strokes] or [
+            Boxes(*np.zeros((2, 1, 3)))
+        ]
+        boxes = Boxes(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+        view = View(camera, self.size, boxes, floor, margin=1 + max((stroke.widest for stroke in strokes), default=0))
+        device.share(view.uniforms)
+        self._shadows.draw(batches)
+        visible = view.window[2] > 0 and view.window[3] > 0
+        if visible:
+            self._draw_layer(batches, strokes, view.window)
+        self._draw_backdrop(camera, floor, cell)
+        if visible:
+            self._picture.scissor = view.window
+            self._layer.color_attachments[0].use(UNITS["image"])
+            defines = [f"FINENESS {self._fineness}"] + ["STRAIGHT"] * self.transparent
+            device.quads(device.program("screen", "resolve", *defines))
+
+    def _draw_layer(self, batches: Sequence[Batch | Cards], strokes: list[Strokes], window: tuple[int, ...]) -> None:
+        gl, api, layer = self._device.gl, self._device.api, self._layer
+        layer.scissor = fine_window = tuple(side * self._fineness for side in window)
+        layer.use()
+        layer.clear(viewport=fine_window)
+        gl.enable_only(api.DEPTH_TEST)
+        for batch in batches:
+            batch.draw("solid")
+        gl.enable(api.BLEND)
+        layer.depth_mask = False
+        for batch in sorted((batch for batch in batches if batch.is_sheer), key=lambda batch: batch.depth):
+            batch.draw("sheer")
+        layer.depth_mask = True
+        gl.enable_only(api.BLEND)
+        for stroke in strokes:
+            stroke.draw()
+
+    def _draw_backdrop(self, camera: Camera, floor: float | None, cell: float) -> None:
+        device = self._device
+        self._picture.scissor = (0, 0, *self.size)
+        self._picture.use()
+        device.gl.enable_only(device.api.NOTHING)
+        if self.transparent:
+            self._picture.clear()
+            return
+        phase = camera.target[::2] / cell % 1
+        device.quads(device.program("screen", "backdrop", span=camera.span, cell=cell, phase=phase))
+        device.gl.enable(device.api.BLEND)
+        if floor is not None:
+            device.quads(device.program("ground_shadow", "ground_shadow"))
+
+
+class _ShadowMap:
+    """How high the topmost thing is along each ray of the key light."""
+
+    def __init__(self, device: Device, side: int) -> None:
+        gl, api = device.gl, device.api
+        self._device, self._depths = device, gl.depth_texture((side, side))
+        self._target = gl.framebuffer(depth_attachment=self._depths)
+        clamped: dict[str, Any] = {"repeat_x": False, "repeat_y": False, "texture": self._depths}
+        self._samplers = {
+            "shadow_map": gl.sampler(filter=(api.LINEAR, api.LINEAR), compare_func="<=", **clamped),
+            "shadow_depths": gl.sampler(filter=(api.NEAREST, api.NEAREST), compare_func="", **clamped),
+        }
+
+    def draw(self, batches: Sequence[Batch | Cards]) -> None:
+        self._target.use()
+        self._target.clear()
+        self._device.gl.enable_only(self._device.api.DEPTH_TEST)
+        for batch in batches:
+            batch.draw("shadow")
+        for name, sampler in self._samplers.items():
+            sampler.use(UNITS[name])
+
+
+def checked_size(size: tuple[int, int]) -> tuple[int, int]:
+    """`size` as two ints, refused unless both are within the limit."""
+    width, height = checked("size (width, height)", size, (2,), np.int64).tolist()
+    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+        raise InvalidValueError(f"the size {width}x{height} is outside the limits of 1 to {MAX_SIDE} pixels a side")
+    return width, height
+
+
+def grid_cell(span: float) -> float:
+    """The round number of metres between grid lines that suits a picture `span` metres high."""
+    rounds = 10 ** np.floor(np.log10(span / 5)) * np.array([1, 2, 5, 10])
+    return float(rounds[np.abs(np.log(rounds * 5 / span)).argmin()])

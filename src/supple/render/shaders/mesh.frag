@@ -1,0 +1,68 @@
+// A surface under a warm key light, a cool fill, a rim and the sky. Light adds up linearly, and leaves as sRGB.
+#include "view.glsl"
+
+uniform sampler2D image;
+uniform sampler2DShadow shadow_map;
+uniform float cutoff, metallic, roughness;
+
+in vec3 place, facing;
+in vec2 texel;
+in vec4 tint;
+out vec4 premultiplied;
+
+const vec3 KEY = vec3(0.86, 0.81, 0.73), FILL = vec3(0.17, 0.20, 0.25), RIM = vec3(0.42, 0.46, 0.52);
+const vec3 SKY = vec3(0.30, 0.32, 0.36), BOUNCE = vec3(0.15, 0.145, 0.14);
+
+float sunlit(vec3 normal) {
+    vec2 step = 1.5 / vec2(textureSize(shadow_map, 0));
+    float lift = 2.0 * max(step.x * shadow_size.x, step.y * shadow_size.y);  // or a surface would shadow itself
+    vec3 at = (to_shadow * vec4(place + (normal + key_light) * lift, 1.0)).xyz;
+    vec3 a = vec3(step * vec2(1.0, 0.4), 0.0), b = vec3(step * vec2(-0.4, 1.0), 0.0);
+    return 0.25 * (texture(shadow_map, at + a) + texture(shadow_map, at - a)
+                 + texture(shadow_map, at + b) + texture(shadow_map, at - b));
+}
+
+vec3 shaded(vec3 albedo) {
+    vec3 view = normalize(eye.xyz - place * eye.w);
+    vec3 normal = dot(facing, facing) > 1e-12 ? normalize(gl_FrontFacing ? facing : -facing) : view;
+    float grazing = 1.0 - clamp(dot(normal, view), 0.0, 1.0);
+    vec3 key = KEY * max(dot(normal, key_light), 0.0) * mix(0.12, 1.0, sunlit(normal));
+    vec3 ambient = mix(BOUNCE, SKY, 0.5 + 0.5 * normal.y) + FILL * max(dot(normal, fill_light), 0.0);
+    vec3 rim = RIM * clamp(dot(normal, rim_light) + 0.3, 0.0, 1.0) * grazing * grazing;
+
+    // GGX's lobe. With nothing round it to mirror, a metal keeps most of its diffuse colour.
+    float alpha2 = roughness * roughness * roughness * roughness;
+    float aligned = max(dot(normal, normalize(key_light + view)), 0.0);
+    float spread = aligned * aligned * (alpha2 - 1.0) + 1.0;
+    vec3 gloss = mix(vec3(0.05), albedo * 0.4, metallic) * 0.3 * alpha2 / (spread * spread);
+    vec3 light = albedo * (1.0 - 0.3 * metallic * (1.0 - roughness)) * (key + ambient)
+               + gloss * key + mix(albedo, vec3(1.0), 0.3) * rim + 0.02 * ambient;
+
+    vec3 over = max(light - 0.75, 0.0);  // highlights ease toward white
+    return light - over + over / (1.0 + 4.0 * over);
+}
+
+vec3 srgb(vec3 linear) {
+    linear = clamp(linear, 0.0, 1.0);
+    return mix(12.92 * linear, 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, greaterThan(linear, vec3(0.0031308)));
+}
+
+void main() {
+    vec4 base = tint;
+#ifdef TEXTURED
+    base *= texture(image, texel);
+#endif
+#ifdef CUT_OUT
+    if (base.a < cutoff) discard;
+#endif
+#if defined(SHADOW)
+    premultiplied = vec4(1.0);
+#elif defined(UNLIT)
+    premultiplied = vec4(srgb(base.rgb), 1.0);
+#else
+    premultiplied = vec4(srgb(shaded(base.rgb)), 1.0);
+#endif
+#ifdef SHEER
+    premultiplied *= min(base.a, 1.0);
+#endif
+}

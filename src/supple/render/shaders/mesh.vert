@@ -1,0 +1,51 @@
+// Morph targets and linear blend skinning, for any number of targets, joints, weights and instances.
+#include "view.glsl"
+#include "tables.glsl"
+
+uniform sampler2D palette;  // (instance, slot, row)
+uniform sampler2D influences;  // (vertex, n): slot, weight, slot, weight
+uniform sampler2D morphs;  // (target, vertex): position, normal
+uniform sampler2D amounts;  // (instance, active): target, weight
+uniform int slot_count, vertex_count, influence_texels, active_morphs;
+
+in vec3 position, normal;
+in vec2 uv;
+in vec4 color;
+
+out vec3 place, facing;
+out vec2 texel;
+out vec4 tint;
+invariant gl_Position;  // what is blended is drawn twice, at the same depth
+
+mat3x4 rows_of(float slot) {
+    int first = 3 * (gl_InstanceID * slot_count + int(slot));
+    return mat3x4(fetch(palette, first), fetch(palette, first + 1), fetch(palette, first + 2));
+}
+
+void main() {
+    vec3 point = position, outward = normal;
+#ifdef MORPHED
+    for (int i = 0; i < active_morphs; i++) {
+        vec4 amount = fetch(amounts, gl_InstanceID * active_morphs + i);
+        int first = 2 * (int(amount.x) * vertex_count + gl_VertexID);
+        point += amount.y * fetch(morphs, first).xyz;
+        outward += amount.y * fetch(morphs, first + 1).xyz;
+    }
+#endif
+    mat3x4 rows = mat3x4(0.0);
+    for (int i = 0; i < influence_texels; i++) {
+        vec4 two = fetch(influences, gl_VertexID * influence_texels + i);
+        rows += two.y * rows_of(two.x) + two.w * rows_of(two.z);
+    }
+    place = vec4(point, 1.0) * rows;
+
+    // Cofactors keep a normal at right angles to its surface under uneven scale.
+    vec3 x = rows[0].xyz, y = rows[1].xyz, z = rows[2].xyz;
+    facing = outward * mat3(cross(y, z), cross(z, x), cross(x, y));
+    facing *= (dot(x, cross(y, z)) < 0.0 ? -1.0 : 1.0) / max(length(facing), 1e-30);
+
+    texel = uv;
+    tint = color;
+    gl_Position = projected(place);
+    gl_ClipDistance[0] = dot(ground_plane, vec4(place, 1.0));
+}
