@@ -20,6 +20,7 @@ from supple.rig.humanoid import detect_humanoid
 
 _USUAL_LEG, _USUAL_EXTENT = 0.9, 1.8  # metres; thresholds are stated for a figure of this size
 _LEAF_REACH = 0.03, 0.2  # metres that a bare leaf is taken to move: its own bone's length, within these
+_THICKNESS = 0.05  # metres from a bone to its skin
 _CONTROL = re.compile(r"(?<![A-Z])IK(?![A-Z])|(?i:(?<![a-z])(ik|pole|ctrl|control)|target|pole$)")
 
 
@@ -28,27 +29,25 @@ class Build:
 
     Attributes:
         skeleton: with its humanoid roles, if it has any.
-        anatomy: None for a creature, and `not_humanoid` then says why.
+        anatomy: None for a creature.
         scale: its size over that of a usual person.
         levers: (joint,) the distance to the farthest point that each joint moves; 0 for one that moves nothing.
+        tips: (joint,) the part of that which no other joint marks: a leaf's length, or a limb's thickness.
         anchor: the joint that carries the body: the hips, or where a creature's tree first forks.
     """
 
     def __init__(self, character: Character) -> None:
         self.skeleton, self.meshes = character.skeleton, character.meshes
         self.anatomy: Anatomy | None = None
-        self.not_humanoid = ""
-        try:
+        with contextlib.suppress(NotHumanoidError):
             if not is_humanoid(self.skeleton.humanoid):
                 self.skeleton = self.skeleton.with_humanoid(detect_humanoid(character, self.skeleton.humanoid))
             self.anatomy = Anatomy(standing_pose(self.skeleton, next(iter(character.clips), None)), self.meshes)
-        except NotHumanoidError as reason:
-            self.not_humanoid = str(reason)
         self._places = self.skeleton.rest.positions().astype(np.float64)
         self._points, self._owners = _flesh(character)
         extent = np.ptp(self._points if len(self._points) else self._places, axis=0).max()
         self.scale = self.anatomy.leg / _USUAL_LEG if self.anatomy else float(extent) / _USUAL_EXTENT or 1.0
-        self.levers = self._levers()
+        self.levers, self.tips = self._levers()
         self.anchor = self.anatomy.joints["hips"] if self.anatomy else self._first_fork()
 
     @cached_property
@@ -86,7 +85,7 @@ class Build:
     def _roles(self) -> Bools:
         return self._flags([self.skeleton.index(name) for name in self.skeleton.humanoid.values()])
 
-    def _levers(self) -> Floats:
+    def _levers(self) -> tuple[Floats, Floats]:
         skeleton, places = self.skeleton, self._places
         own = np.zeros(len(skeleton))
         np.maximum.at(own, self._owners, vector.length(self._points - places[self._owners]))
@@ -94,13 +93,18 @@ class Build:
         if not self.meshes:
             bare |= [not _CONTROL.search(name) for name in skeleton.names]
         lengths = vector.length(places - places[np.maximum(skeleton.parents, 0)])
-        guess = np.clip(lengths / 2, *(self.scale * reach for reach in _LEAF_REACH))
+        guess = np.clip(lengths / 2, self.scale * _LEAF_REACH[0], self.scale * _LEAF_REACH[1])
+        if "head" in skeleton.humanoid:
+            guess[skeleton.index(skeleton.humanoid["head"])] = self.scale * _LEAF_REACH[1]
         own = np.where(bare & (own == 0), guess, own)
         levers = own.copy()
         for joint in np.flatnonzero(own).tolist():
             above = skeleton.ancestors(joint)
             levers[above] = np.maximum(levers[above], vector.length(places[above] - places[joint]) + own[joint])
-        return levers
+        marked = self._flags(
+            skeleton.parents[(skeleton.parents >= 0) & (levers > 0) & (lengths > own[skeleton.parents] / 3)].tolist()
+        )
+        return levers, np.where(marked, np.minimum(own, _THICKNESS * self.scale), own)
 
     def _first_fork(self) -> int:
         roots = np.flatnonzero(self.skeleton.parents < 0).tolist()
@@ -122,9 +126,10 @@ class Build:
 
 
 def _flesh(character: Character) -> tuple[Floats, Ints]:
-    """Every vertex at rest (vertex, 3), and its heaviest joint (vertex,)."""
+    """The body's vertices at rest (vertex, 3), and the heaviest joint of each. Beside a skin, the rest is props."""
     points, owners = [np.empty((0, 3))], [np.empty(0, int)]
-    for part in character.deform():
+    parts = character.deform()
+    for part in [part for part in parts if part.mesh.skin] or parts:
         skin = part.mesh.binding
         points.append(part.positions)
         owners.append(skin.joints[skin.slots[np.arange(len(skin.slots)), skin.weights.argmax(1)]])

@@ -9,7 +9,8 @@ from supple.motion.quality.signals import spans
 from supple.motion.quality.take import Take
 
 _LEAST = 0.02
-_SHORTEST_BONE = 0.05  # metres; a shorter one's change is taken as a share of this
+_LEAST_CHANGE = 0.004  # metres; less does not show, however short the bone
+_SHORTEST_BONE = 0.02  # metres; a shorter one's change is taken as a share of this
 _PAUSE = 0.3  # seconds
 _MEND = "no option does; if it is not meant, delete the joint's translation and scale keys"
 
@@ -33,7 +34,8 @@ def _lengthening(take: Take) -> Floats:
     """(frame, joint): by what share each bone's translation makes it longer."""
     build = take.build
     lengths, rest = (vector.length(t) * build.parent_scales for t in (take.pose.translations, build.skeleton.offsets))
-    shares: Floats = build.bones * (lengths - rest) / np.maximum(rest, _SHORTEST_BONE * build.scale)
+    shows = np.abs(lengths - rest).max(0) > _LEAST_CHANGE * build.scale
+    shares: Floats = (build.bones & shows) * (lengths - rest) / np.maximum(rest, _SHORTEST_BONE * build.scale)
     return shares
 
 

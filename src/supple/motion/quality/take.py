@@ -49,6 +49,22 @@ class Take:
         rotations, translations = self.pose.rotations, self.pose.translations
         return self.moves(rotations[:-1], rotations[1:], np.diff(translations, axis=0))
 
+    def seen(self, signal: int) -> Floats:
+        """(frame - 1, n, 3): the model-space steps, in metres, of all that a signal moves.
+
+        A fault shows in these too, unless it only twists a limb about itself or the next joint undoes it.
+        """
+        count = len(self.build.skeleton)
+        family = [joint for joint in self.build.skeleton.subtree(signal % count) if self.build.levers[joint]]
+        return self._model_steps[:, family + [joint + count for joint in family]]
+
+    @cached_property
+    def _model_steps(self) -> Floats:
+        orientations = self.pose.orientations()
+        turns = quaternion.to_rotation_vector(quaternion.change(orientations[:-1], orientations[1:]))
+        tips = self.build.tips[:, None].astype(np.float32)
+        return np.concatenate([turns * tips, np.diff(self.pose.positions(), axis=0)], axis=1)
+
     def moves(self, before: Floats, after: Floats, shifts: Floats) -> Floats:
         """(..., signal, 3) in metres, between rotations (..., joint, 4) and for translations' `shifts`."""
         turns = quaternion.to_rotation_vector(quaternion.change(before, after))

@@ -121,14 +121,16 @@ def _belt(footing: Footing, soles: list[Floats], leg: float, scale: float) -> Fl
     drift, planted = footing.drift[footing.own], footing.planted[footing.own]
     belt: Floats = (drift[0] - drift[1]) * leg * footing.rate
     left = np.stack([_slips(points, belt, footing.rate, scale) for points in soles], axis=1)[planted]
-    return belt + np.median(left, axis=0) if len(left) else belt
+    if len(left):
+        belt += np.median(left, axis=0)
+    return belt
 
 
 def _above_found_floor(heights: Floats, footing: Footing, places: Floats, leg: float) -> Floats:
     """`heights` from where planted soles mostly are: on the capture's tilted floor, unless a level one fits better."""
     down = (footing.planted & (footing.ground == 0))[footing.own]
     if not down.any():
-        return heights - heights.min()
+        return heights - float(heights.min())
     readings = [
         reading - np.median(reading[down]) for reading in (heights, heights - footing.floor.height(places / leg) * leg)
     ]
@@ -161,7 +163,8 @@ def _raised_stands(heights: Floats, slips: Floats, hips: Floats, rate: float, sc
 
 def _drags(standing: Bools, heights: Floats, slips: Floats, rate: float, scale: float) -> Bools:
     """(sample, side): with no foot standing, the slower one on the ground bears the weight, however fast it goes."""
-    grounded = _lasting(heights < _ON_GROUND * scale, _LEAST_DRAG * rate)
+    sunk = curves.running_max(np.maximum(-heights.min(1, keepdims=True), 0), round(_LEAST_DRAG * rate))
+    grounded = _lasting(heights + sunk < _ON_GROUND * scale, _LEAST_DRAG * rate)
     speeds = np.where(grounded, vector.length(slips), np.inf)
     slowest = speeds <= 1.1 * speeds.min(1, keepdims=True)
     return _lasting(grounded & slowest & ~standing[:, ::-1], _LEAST_DRAG * rate)
