@@ -44,7 +44,7 @@ def jumps_on_time(times: Floats, interpolation: Interpolation) -> Floats:
 
 
 def on_grid(outputs: Sequence[Floats]) -> Bools:
-    """Which of these float32 arrays int16 holds exactly. Those of only 0 and 1 were never quantised, and stay floats."""
+    """Which of these float32 arrays int16 holds exactly. Those of only 0 and 1 were never quantised."""
     if not outputs:
         return np.zeros(0, bool)
     values, starts = np.concatenate(outputs, axis=None), np.cumsum([0, *(output.size for output in outputs[:-1])])

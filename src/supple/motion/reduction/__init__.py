@@ -22,15 +22,16 @@ _AIM = 0.97  # of the tolerance; the rest is for what the search does not see, s
 _PROMISE = 0.995  # of the tolerance; the rest is for float32 in whoever plays the file
 _ATTEMPTS = 6
 _RETREAT = 0.7  # of the allowance, around a moment at which an attempt went too far
+_GENERAL_RETREAT = 0.92  # elsewhere, once that has not been enough
 _MORPH_SHARE = 0.3  # of the allowance, where joints move too
 
 
 def reduce(clip: Clip, tolerance: float, character: Character | None = None) -> Clip:
     """`clip` with keys dropped, refitted and quantised, so that it makes a smaller glTF file.
 
-    No vertex of `character` moves further than `tolerance` metres at any frame of the saved file; with no mesh, no point
-    3 cm from a joint does. The duration, events and root motion are kept, and a cycle stays closed. A clip that
-    cannot be made smaller comes back as it is.
+    No vertex of `character` moves further than `tolerance` metres at any frame of the saved file; with no mesh, no
+    point 3 cm from a joint does. The duration, events and root motion are kept, and a cycle stays closed. A clip
+    that cannot be made smaller comes back as it is.
     """
     tolerance = positive("the tolerance", tolerance)
     _check(clip, character)
@@ -42,9 +43,11 @@ def reduce(clip: Clip, tolerance: float, character: Character | None = None) -> 
         reduced = _within(clip, shells, times, allowance)
         too_far = ~(error_bound(clip, reduced, shells, times) <= _PROMISE * tolerance)
         if not too_far.any():
-            return reduced if stored_bytes(reduced) < stored_bytes(clip) else clip
+            if stored_bytes(reduced) < stored_bytes(clip):
+                return reduced
+            break
         nearby = np.convolve(too_far, np.ones(4 * attempt + 3))[2 * attempt + 1 :][: len(times)] > 0
-        allowance[nearby] *= _RETREAT ** (attempt + 1)
+        allowance *= np.where(nearby, _RETREAT, _GENERAL_RETREAT) ** (attempt + nearby)
     if (least := float(errors(clip, clip, character).max())) > tolerance:
         warn(f"clip {clip.name!r} is not reduced: glTF's float32 key times alone move it by {1000 * least:.2g} mm")
     return clip

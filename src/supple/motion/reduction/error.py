@@ -23,13 +23,12 @@ def worst_error(clip: Clip, reduced: Clip, character: Character | None = None) -
 
 
 def errors(clip: Clip, reduced: Clip, character: Character | None = None) -> Floats:
-    """(time,) the greatest error of any vertex at each of the clip's `sample_times`, or of any point 3 cm from a joint."""
+    """(time,) the greatest error at each of `sample_times`: of any vertex, or else any point 3 cm from a joint."""
     times, stored = sample_times(clip), as_stored(reduced)
     meshes = [mesh for mesh in character.meshes if len(mesh.positions)] if character else []
     shells = None if meshes else Shells.around(clip, None)
-    size = min(
-        _MATRICES_AT_ONCE // max(len(clip.skeleton), 1), *(_VERTICES_AT_ONCE // len(m.positions) for m in meshes), 4096
-    )
+    vertices = max((len(mesh.positions) for mesh in meshes), default=1)
+    size = min(_MATRICES_AT_ONCE // max(len(clip.skeleton), 1), _VERTICES_AT_ONCE // vertices)
     found = []
     for part in _parts(times, size):
         before, after = clip.sample(part), stored.sample(part)

@@ -44,8 +44,10 @@ class Goal:
 
     def errors(self, values: Floats) -> Floats:
         """(time, ball) in metres, if the track had these `values` (time, n) or (n,)."""
-        parts = [values if channel == self.channel else self.local[:, at] for channel, at in COLUMNS.items()]
-        parts = [np.broadcast_to(part, (len(self.local), part.shape[-1])) for part in parts]
+        parts = [
+            values.astype(np.float64) if channel == self.channel else self.local[:, at]
+            for channel, at in COLUMNS.items()
+        ]
         return ball_errors(self.parent @ transform.compose(*parts) - self.wanted, self.balls)
 
     def is_met(self, values: Floats) -> bool:

@@ -1,15 +1,17 @@
 """Sharing the allowance among the joints.
 
-Parents go first. Each track is thinned against the true error in model space, with its ancestors as they now are, so it
-spends whatever they left. A joint then turns to make up for them, which is why they need care little about what is far below.
+Parents go first. Each track is thinned against the true error in model space, with its ancestors as they now are, so
+it spends whatever they left. A joint also turns to make up for them, so they need care little about what is far below.
 """
+
+from __future__ import annotations
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from supple.maths import transform
-from supple.maths.arrays import Floats
+from supple.maths.arrays import Floats, Ints
 from supple.model import Clip, Track
 from supple.motion.reduction.error import world_matrices
 from supple.motion.reduction.goal import COLUMNS, Goal, inverse
@@ -20,8 +22,8 @@ from supple.motion.reduction.tracks import Thinner, can_compensate
 
 # Shares of the allowance, found by trial on motion capture and on game characters.
 _TOP_SHARE, _LOW_SHARE = 0.7, 0.9  # for what the next moving joint carries, at the top of a chain and at its end
-_GROWTH = 1.4  # for each further joint that can make up for the error
-_EARLY_SHARE = 0.7  # for a translation or a scale, when the same joint's rotation is still to come
+_GROWTH = 2.0  # for each further joint that can make up for the error
+_EARLY_SHARE = 0.6  # for a translation or a scale, when the same joint's rotation is still to come
 
 
 def thinned_joints(clip: Clip, original: Clip, shells: Shells, times: Floats, allowance: Floats) -> list[Track]:
@@ -55,11 +57,11 @@ class _Tree:
     """Counts along the path from the root to each joint, itself included: joints that move, and that can compensate."""
 
     clip: Clip
-    movers: Floats
-    menders: Floats
+    movers: Ints
+    menders: Ints
 
     @staticmethod
-    def of(clip: Clip, samples: int) -> "_Tree":
+    def of(clip: Clip, samples: int) -> _Tree:
         counts = np.zeros((len(clip.skeleton) + 1, 2), int)  # the last row is for the parent of a root
         for track in clip.tracks:
             counts[track.target] |= (len(track.times) > 1, can_compensate(track, samples))
@@ -75,14 +77,16 @@ def _carried(joint: int, tree: _Tree, shells: Shells, wanted: Floats) -> tuple[F
     depth = tree.movers[joint] / (tree.movers[joint] + movers.max())
     share = _TOP_SHARE + (_LOW_SHARE - _TOP_SHARE) * depth
     shares = np.where(movers == 0, 1, share * _GROWTH ** np.clip(menders - 1, 0, 4))
-    into_joint, parts = inverse(wanted[joint]), []
-    for member, rigid in zip(subtree.tolist(), movers == 0, strict=True):
-        balls = shells.tight[member] if rigid else shells.loose[member][None]
-        relative = into_joint @ wanted[member] if member != joint else np.broadcast_to(np.eye(4), into_joint.shape)
-        part = np.empty((len(relative), len(balls), 4))
-        part[..., :3] = (relative[:, :3, :3] @ balls[:, :3].T + relative[:, :3, 3:]).swapaxes(1, 2)
-        part[..., 3] = (
-            np.sqrt(np.einsum("tij,tij->t", relative[:, :3, :3], relative[:, :3, :3]) / 3)[:, None] * balls[:, 3]
-        )
-        parts.append(part)
+    relative, parts = inverse(wanted[joint]) @ wanted[subtree], []
+    relative[0] = np.eye(4)  # even where the joint is scaled to nothing
+    for member, rigid, matrices in zip(subtree.tolist(), movers == 0, relative, strict=True):
+        parts.append(_moved(shells.tight[member] if rigid else shells.loose[member][None], matrices))
     return np.concatenate(parts, axis=1), np.repeat(shares, [part.shape[1] for part in parts])
+
+
+def _moved(balls: Floats, matrices: Floats) -> Floats:
+    """(time, ball, 4) for `balls` (ball, 4) under `matrices` (time, 4, 4)."""
+    linear = matrices[:, :3, :3]
+    centres = (linear @ balls[:, :3].T + matrices[:, :3, 3:]).swapaxes(1, 2)
+    sizes = np.sqrt(np.einsum("tij,tij->t", linear, linear) / 3)
+    return np.dstack([centres, np.outer(sizes, balls[:, 3])])

@@ -11,13 +11,16 @@ _Rows: TypeAlias = tuple[k.Quat, k.Quat, k.Quat]  # the top of a matrix
 _Scene: TypeAlias = tuple[Floats, ...]  # of a `Goal`: parent, wanted, local, balls, limits
 _Curve: TypeAlias = tuple[Floats, ...]  # the sample times, the ideal values then, each key's sample, its stored time
 _Form: TypeAlias = tuple[int, int, int]  # the track's first column in `local`, whether it steps, its grid or 0
+_Around: TypeAlias = tuple[int, int, int, int]  # the two keys before one that may go, and the two after
+_Pair: TypeAlias = tuple[k.Quat, k.Quat]
+_Equations: TypeAlias = tuple[k.Real, k.Real, k.Real, k.Quat, k.Quat]  # a symmetric 2 by 2 matrix, and its right side
 
 _TRANSLATION, _ROTATION = 0, 3
 _BARS = (0.5, 0.7, 0.85, 1.0)  # keys that cost least go first
 _SWEEPS = 24  # at each bar; one can drop every other key
 _REFITS = 4
 _HOPELESS = 1.5  # times the limit, from which refitting does not bring a span back
-_LEAST_COSINE = 0.2  # between neighbouring keys; nearer a half turn, players may differ on which way is short
+_WIDEST_ANGLE = 1.4  # between two keys' quaternions; nearer a half turn, players may differ on which way is short
 _NEVER = 1e30
 
 
@@ -63,17 +66,17 @@ def ball_errors(differences: Floats, balls: Floats, out: Floats) -> None:
 
 @inline
 def _snapped(q: k.Quat, grid: int) -> k.Quat:
-    """Of unit length. On a grid, the nearest point or one beside it, whichever is nearer that: not all players mend it."""
+    """Of unit length. On a grid, whichever point nearby is nearest that, since not all players normalise."""
     q = k.scale4(q, max(grid, 1) / math.sqrt(k.dot4(q, q)))
     if not grid:
         return q
     best = nearest = float(round(q[0])), float(round(q[1])), float(round(q[2])), float(round(q[3]))
     for i in range(4):
-        step = math.copysign(1.0, q[i] - nearest[i])
+        step = 1.0 * (q[i] > nearest[i]) - 1.0 * (q[i] < nearest[i])
         other = k.add_scaled4(nearest, (1.0 * (i == 0), 1.0 * (i == 1), 1.0 * (i == 2), 1.0 * (i == 3)), step)
-        if abs(k.dot4(other, other) - grid * grid) < abs(k.dot4(best, best) - grid * grid):
+        if abs(k.dot4(other, other) - grid * grid) < abs(k.dot4(best, best) - grid * grid) - grid / 16:
             best = other
-    return k.scale4(best, 1 / grid)
+    return best[0] / grid, best[1] / grid, best[2] / grid, best[3] / grid
 
 
 @kernel
@@ -119,51 +122,72 @@ def _blend(a: k.Quat, b: k.Quat, share: k.Real, angle: k.Real) -> k.Quat:
 
 
 @inline
+def _angle(a: k.Quat, b: k.Quat) -> k.Real:
+    return math.acos(min(max(k.dot4(a, b) / math.sqrt(k.dot4(a, a) * k.dot4(b, b)), -1.0), 1.0))
+
+
+@inline
+def _survey(
+    scene: _Scene, curve: _Curve, form: _Form, around: _Around, ends: tuple[k.Quat, ...], weights: Floats, refit: int
+) -> tuple[k.Real, _Equations]:
+    """The worst strain over three spans with these `ends`, and the equations that would improve the middle two."""
+    times, ideal, rows, key_times = curve
+    column, stepped, _ = form
+    worst = aa = ab = bb = 0.0
+    pull_a = pull_b = 0.0, 0.0, 0.0, 0.0
+    for span in range(3):
+        start, end = around[span], around[span + 1]
+        angle = _angle(ends[span], ends[span + 1]) if column == _ROTATION and not stepped else 0.0
+        if angle > _WIDEST_ANGLE:
+            return _NEVER, (aa, ab, bb, pull_a, pull_b)
+        for time in range(rows[start], rows[end]):
+            share = (times[time] - key_times[start]) / (key_times[end] - key_times[start]) * (1 - stepped)
+            value = _blend(ends[span], ends[span + 1], share, angle)
+            strain = _strain(scene, column, time, value)
+            worst = max(worst, strain)
+            stress = strain + 0.05
+            weight = weights[time] = weights[time] * stress * (stress if refit > 1 else 1.0) if refit else 1.0
+            on_a, on_b = (share, 1 - share, 0.0)[span], (0.0, share, 1 - share)[span]
+            miss = k.add_scaled4(_row(ideal, time), value, -1.0)
+            pull_a, pull_b = k.add_scaled4(pull_a, miss, weight * on_a), k.add_scaled4(pull_b, miss, weight * on_b)
+            aa, ab, bb = aa + weight * on_a * on_a, ab + weight * on_a * on_b, bb + weight * on_b * on_b
+    return worst, (aa, ab, bb, pull_a, pull_b)
+
+
+@inline
+def _refitted(first: k.Quat, second: k.Quat, equations: _Equations, around: _Around, form: _Form) -> _Pair:
+    """The track's own ends stay as they are."""
+    aa, ab, bb, pull_a, pull_b = equations
+    free_a, free_b = around[0] != around[1], around[2] != around[3]
+    aa, ab, bb = aa if free_a else 1.0, ab if free_a and free_b else 0.0, bb if free_b else 1.0
+    scale = 1 / (aa * bb - ab * ab + 1e-200)
+    if free_a:
+        first = k.add_scaled4(k.add_scaled4(first, pull_a, bb * scale), pull_b, -ab * scale)
+        first = _snapped(first, form[2]) if form[0] == _ROTATION else first
+    if free_b:
+        second = k.add_scaled4(k.add_scaled4(second, pull_b, aa * scale), pull_a, -ab * scale)
+        second = _snapped(second, form[2]) if form[0] == _ROTATION else second
+    return first, second
+
+
+@inline
 def _without(
-    scene: _Scene, curve: _Curve, form: _Form, values: Floats, around: tuple[int, int, int, int], weights: Floats
+    scene: _Scene, curve: _Curve, form: _Form, values: Floats, around: _Around, weights: Floats
 ) -> tuple[k.Real, k.Quat, k.Quat]:
     """The strain with no keys between the middle two of `around`, and the values that those two should then have.
 
     They are fitted by least squares, with ever more weight where the strain is high, which tends to the least worst.
     """
-    times, ideal, rows, key_times = curve
-    column, stepped, grid = form
     first, second = _row(values, around[1]), _row(values, around[2])
     best = _NEVER, first, second
     for refit in range(_REFITS):
         ends = _row(values, around[0]), first, second, _row(values, around[3])
-        worst = aa = ab = bb = 0.0
-        pull_a = pull_b = 0.0, 0.0, 0.0, 0.0
-        for span in range(3):
-            start, end = around[span], around[span + 1]
-            cosine = k.dot4(ends[span], ends[span + 1])
-            cosine /= math.sqrt(k.dot4(ends[span], ends[span]) * k.dot4(ends[span + 1], ends[span + 1])) + 1e-200
-            if column == _ROTATION and not stepped and cosine < _LEAST_COSINE:
-                return best
-            angle = math.acos(min(cosine, 1.0)) if column == _ROTATION and not stepped else 0.0
-            for time in range(rows[start], rows[end]):
-                share = (times[time] - key_times[start]) / (key_times[end] - key_times[start]) * (1 - stepped)
-                value = _blend(ends[span], ends[span + 1], share, angle)
-                strain = _strain(scene, column, time, value)
-                worst = max(worst, strain)
-                weight = weights[time] = (weights[time] if refit else 1.0) * (strain + 0.05) ** min(refit + 0.0, 2.0)
-                on_a, on_b = (share, 1 - share, 0.0)[span], (0.0, share, 1 - share)[span]
-                miss = k.add_scaled4(_row(ideal, time), value, -1.0)
-                pull_a, pull_b = k.add_scaled4(pull_a, miss, weight * on_a), k.add_scaled4(pull_b, miss, weight * on_b)
-                aa, ab, bb = aa + weight * on_a * on_a, ab + weight * on_a * on_b, bb + weight * on_b * on_b
+        worst, equations = _survey(scene, curve, form, around, ends, weights, refit)
         if worst < best[0]:
             best = worst, first, second
-        if stepped or best[0] <= _BARS[0] or (refit and best[0] > _HOPELESS):
+        if form[1] or worst == _NEVER or best[0] <= _BARS[0] or (refit and best[0] > _HOPELESS):
             break
-        free_a, free_b = around[0] != around[1], around[2] != around[3]  # the track's ends are fixed
-        aa, ab, bb = aa if free_a else 1.0, ab if free_a and free_b else 0.0, bb if free_b else 1.0
-        scale = 1 / (aa * bb - ab * ab + 1e-200)
-        if free_a:
-            first = k.add_scaled4(k.add_scaled4(first, pull_a, bb * scale), pull_b, -ab * scale)
-            first = _snapped(first, grid) if column == _ROTATION else first
-        if free_b:
-            second = k.add_scaled4(k.add_scaled4(second, pull_b, aa * scale), pull_a, -ab * scale)
-            second = _snapped(second, grid) if column == _ROTATION else second
+        first, second = _refitted(first, second, equations, around, form)
     return best
 
 
@@ -173,15 +197,15 @@ def thin(
 ) -> None:
     """`links` (key, 2) has each key's neighbours, and -1 once it is dropped. `costs` (key,) start at zero."""
     last = len(values) - 1
-    for sweep_bar in _BARS:
+    for bar in _BARS:
         for _ in range(_SWEEPS):
             key, dropped = links[0, 1], False
             while key < last:
                 a, b = links[key, 0], links[key, 1]
                 around = max(links[a, 0], 0), a, b, min(links[b, 1], last)
-                if costs[key] <= sweep_bar:
+                if costs[key] <= bar:
                     costs[key], first, second = _without(scene, curve, form, values, around, weights)
-                    if costs[key] <= sweep_bar:
+                    if costs[key] <= bar:
                         _put(values, a, first)
                         _put(values, b, second)
                         links[a, 1], links[b, 0], links[key, 1], dropped = b, a, -1, True

@@ -7,6 +7,7 @@ import numpy as np
 from supple.formats.gltf.keys import GRID
 from supple.maths.arrays import Floats
 from supple.model import Clip, Track
+from supple.model.track import Interpolation
 from supple.motion.reduction.error import stretch
 from supple.motion.reduction.shells import Shells
 from supple.motion.reduction.storage import as_stored, stored_bytes, stored_times
@@ -80,5 +81,5 @@ def _splits(candidates: Floats, kept: Floats, times: Floats, excess: Floats) -> 
 
 
 def _tracks(morphs: Sequence[int], times: Floats, values: Floats, stepped: bool) -> list[Track]:
-    mode = "step" if stepped else "linear"
+    mode: Interpolation = "step" if stepped else "linear"
     return [Track("weight", morph, times, values[:, [i]], mode) for i, morph in enumerate(morphs)]

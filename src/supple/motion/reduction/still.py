@@ -51,17 +51,13 @@ def with_duration(tracks: Sequence[Track], clip: Clip) -> list[Track]:
     """`tracks`, of which one lasts as long as `clip`."""
     if any(track.times[-1] == clip.duration for track in tracks):
         return list(tracks)
-    if not tracks:
-        tracks = [held(clip.tracks[0], rest_value(clip.skeleton, clip.tracks[0]))]
-        return with_duration(tracks, clip)
-    chosen = min(tracks, key=lambda track: (track.channel == "weight", track.tangents is not None, len(track.times)))
-    times, values = np.append(chosen.times, clip.duration), np.vstack([chosen.values, chosen.values[-1]])
-    tangents = None
-    if chosen.tangents is not None:
-        tangents = np.pad(chosen.tangents, ((0, 1), (0, 0), (0, 0)))
-        tangents[-2, 1] = 0
-    longer = replace(chosen, times=times, values=values, tangents=tangents)
-    return [longer if track is chosen else track for track in tracks]
+    # The longest track was then cut to one key, or dropped.
+    longest = max(clip.tracks, key=lambda track: track.times[-1])
+    still = [track for track in tracks if len(track.times) == 1 and track.channel != "weight"]
+    chosen = still[0] if still else held(longest, rest_value(clip.skeleton, longest))
+    ends = np.unique([0, clip.duration])
+    longer = Track(chosen.channel, chosen.target, ends, chosen.values.repeat(len(ends), axis=0))
+    return [*(track for track in tracks if track is not chosen), longer]
 
 
 def _furthest(track: Track, value: Floats) -> float:

@@ -39,6 +39,6 @@ def _most(clip: Clip) -> int:
 
 def _jumps(track: Track) -> Floats:
     later = track.times[1:]
-    if track.interpolation == "step":
-        return later[(track.values[1:] != track.values[:-1]).any(1)]
-    return later[later == track.times[:-1]]
+    changes = (track.values[1:] != track.values[:-1]).any(1)
+    jumps: Floats = later[changes if track.interpolation == "step" else later == track.times[:-1]]
+    return jumps

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from supple.formats.gltf.keys import GRID
 from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats, Ints, frozen
-from supple.model import Clip, Skeleton, Track
+from supple.model import Skeleton, Track
 from supple.model.fields import trusted
+from supple.model.sampling import KeyTable
 from supple.motion.reduction.goal import COLUMNS, Goal
 from supple.motion.reduction.still import held, rest_value
-from supple.motion.reduction.storage import TIME_BYTES, as_stored, stored_times, value_bytes
+from supple.motion.reduction.storage import TIME_BYTES, stored_times, value_bytes
 
 _GRID_SHARE = 0.35  # of the allowance, which one step of int16 may take; beyond that, rotations stay floats
 _SPARSEST = 5  # samples to a key, for a track that is to follow its ancestors' errors
-_LOANS_TRIED = 3
 
 
 def can_compensate(track: Track, samples: int) -> bool:
@@ -34,28 +36,48 @@ class Thinner:
 
     def thin(self, track: Track, goal: Goal) -> tuple[Track | None, Floats]:
         """The new track, or None if it may rest, and its values (time, n) at the sample times."""
-        for value, kept in ((rest_value(self._skeleton, track), False), (_middle(track, goal.values), True)):
-            if goal.is_met(value.astype(np.float64)):
-                return held(track, value) if kept else None, value
-        best = min([track, *self._choices(track, goal)], key=self._cost)
+        middle, at_rest = _middle(track, goal.values), rest_value(self._skeleton, track)
+        if goal.is_met(middle):
+            return (None, at_rest) if goal.is_met(at_rest) else (held(track, middle), middle)
+        choices = [track]
+        if np.diff(track.times.astype(np.float32)).all():  # one that jumps is left as its author made it
+            choices += self._straight(track, goal)
+            if track.tangents is not None:
+                choices.append(self._curved(track, track.tangents, goal.granting(goal.values)))
+        best = min(choices, key=self._cost)
         self._paid[best.times.tobytes()] = best.times
         return best, self._sampled(best)
 
-    def _choices(self, track: Track, goal: Goal) -> list[Track]:
-        if (np.diff(track.times.astype(np.float32)) == 0).any():  # it jumps, and is left as its author made it
-            return []
+    def _straight(self, track: Track, goal: Goal) -> list[Track]:
+        """Ways to meet the goal with straight lines, or with steps for a track of steps."""
         ideal = self._ideal(track, goal)
         grid = GRID if track.channel == "rotation" and 2 * goal.lever() / GRID <= _GRID_SHARE else 0
         keys = track.times
         if track.interpolation == "cubic":
-            keys = self._frames[(self._frames >= keys[0]) & (self._frames <= keys[-1])]
+            spots = np.union1d(self._frames, self._times[::2])  # the other samples check the lines between them
+            keys = spots[(spots >= keys[0]) & (spots <= keys[-1])]
         full = self._through(track, keys, ideal, grid)
         values = self._sampled(full)
         goal = goal.granting(goal.values if track.interpolation == "cubic" else values)
-        if not goal.is_met(values):
+        if track.interpolation == "cubic" and not goal.is_met(values):  # straight lines cannot follow it
             return []
         own = self._fewest(full, ideal, goal, grid)
         return [full, own, *self._on_paid_times(own, ideal, goal, grid)]
+
+    def _curved(self, track: Track, tangents: Floats, goal: Goal) -> Track:
+        """A cubic track less the keys that it can spare. Every other key is tried at once: their spans are apart."""
+
+        def with_only(keys: Ints) -> Track:
+            return replace(track, times=track.times[keys], values=track.values[keys], tangents=tangents[keys])
+
+        kept = np.arange(len(track.times))
+        for sweep in range(2 * len(kept).bit_length()):
+            tried = kept[1 + sweep % 2 : -1 : 2]
+            others = np.setdiff1d(kept, tried)
+            too_far = (goal.errors(self._sampled(with_only(others))) > goal.limits).any(1)
+            spoilt = np.searchsorted(track.times[others], self._times[too_far])
+            kept = np.union1d(others, tried[np.isin(np.searchsorted(others, tried), spoilt)])
+        return with_only(kept)
 
     def _ideal(self, track: Track, goal: Goal) -> Floats:
         """(time, n) what the keys aim at. The ends stay as they are, so a cycle stays closed."""
@@ -98,10 +120,10 @@ class Thinner:
         most = self._cost(own) / value_bytes([own]) * len(own.times)
         ends = own.times[[0, -1]]
         loans = [t for t in self._paid.values() if len(own.times) <= len(t) < most and (t[[0, -1]] == ends).all()]
-        for times in sorted(loans, key=len)[-_LOANS_TRIED:]:
-            if goal.is_met(self._sampled(borrowed := self._through(own, times, ideal, grid))):
-                return [borrowed]
-        return []
+        if not loans:
+            return []
+        borrowed = self._through(own, max(loans, key=len), ideal, grid)
+        return [borrowed] if goal.is_met(self._sampled(borrowed)) else []
 
     def _cost(self, track: Track) -> int:
         return value_bytes([track]) + (0 if track.times.tobytes() in self._paid else TIME_BYTES * len(track.times))
@@ -110,16 +132,9 @@ class Thinner:
         return np.searchsorted(self._times, keys)
 
     def _sampled(self, track: Track) -> Floats:
-        poses = as_stored(Clip(_ONE_JOINT, [_on_first_joint(track)])).sample(self._times)
-        values: Floats = getattr(poses, f"{track.channel}s")[:, 0].astype(np.float64)
-        return values
-
-
-_ONE_JOINT = Skeleton(["joint"], [-1], [(0, 0, 0)])
-
-
-def _on_first_joint(track: Track) -> Track:
-    return trusted(Track, **vars(track) | {"target": 0})
+        times = stored_times(track.times, track.interpolation)
+        table = KeyTable.pack([trusted(Track, **vars(track) | {"target": 0, "times": times})])
+        return table.sample(self._times, track.values[0]).astype(np.float64)
 
 
 def _middle(track: Track, values: Floats) -> Floats:
