@@ -42,7 +42,7 @@ def _edits(
     given = dict(locals())
     from supple.pipeline.edits import Edits
 
-    parsed = {
+    parsed: dict[str, Any] = {
         "trim": None if trim is None else _span(trim),
         "tolerance": None if tolerance is None else _metres(tolerance),
     }

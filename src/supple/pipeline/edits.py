@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from supple import motion
-from supple.model import Character, Clip
+from supple.model import Character, Clip, Clips
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +34,7 @@ def edited(character: Character, edits: Edits) -> Character:
     clips = [prepared(clip, edits, character) for clip in character.clips]
     if edits.foot_lock:
         clips = [motion.foot_lock(clip, character) for clip in clips]
-    return replace(character, clips=finished(clips, edits, character))
+    return replace(character, clips=Clips(finished(clips, edits, character)))
 
 
 def prepared(clip: Clip, edits: Edits, character: Character | None) -> Clip:

@@ -45,11 +45,11 @@ def join(*clips: Clip, blend: float = 0.4) -> Clip:
 
 
 def _on_the_body(parts: list[Pose]) -> tuple[list[Pose], list[int]]:
-    """The same poses with the bones above the body at rest, so that all keep their travel on the same joints; and those."""
+    """The same poses with the bones above the body at rest, so that the same joints carry all; and those joints."""
     everything = _concatenated(parts)
     skeleton, tops = everything.skeleton, movers(everything)
     above = [
-        joint for joint in skeleton.ancestors(body_joint(everything)) if {joint, *skeleton.ancestors(joint)} & {*tops}
+        joint for joint in skeleton.ancestors(body_joint(skeleton)) if {joint, *skeleton.ancestors(joint)} & {*tops}
     ]
     riders = sorted({*tops, *(child for joint in above for child in skeleton.children(joint))} - {*above})
     out = []

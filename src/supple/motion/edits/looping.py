@@ -53,7 +53,7 @@ def _course(track: Placement) -> float:
     facing, travel = float(track.heading.mean()), track.translation[-1] - track.translation[0]
     x, _, z = Placement(heading=-facing).to_world(travel)
     goes_forward = abs(x) < 0.6 * z and z > 0.5 * vector.length(np.diff(track.translation, axis=0)).sum()
-    return facing + float(np.arctan2(x, z)) * goes_forward
+    return facing + float(np.arctan2(x, z)) if goes_forward else facing
 
 
 def _closed(poses: Pose, times: Floats, lap: Placement) -> Pose:
@@ -73,8 +73,8 @@ def _best_cycle(poses: Pose, fps: float, name: str) -> tuple[int, int]:
     coarse = features[::stride]
     lags = np.arange(1, min(len(coarse), round(_LONGEST * fps / stride)))
     gaps = np.full((len(lags), len(coarse)), np.nan)  # (lag, start)
-    for row, lag in zip(gaps, lags, strict=True):
-        row[:-lag] = vector.length(coarse[lag:] - coarse[:-lag])
+    for lag in lags:
+        gaps[lag - 1, :-lag] = vector.length(coarse[lag:] - coarse[:-lag])
     seconds, ranges = lags[:, None] * stride / fps, np.maximum.accumulate(gaps, axis=0)
     if seconds[-1, 0] < _SHORTEST or not np.nanmax(gaps) > 0:
         return 0, len(poses) - 1

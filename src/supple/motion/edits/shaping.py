@@ -35,7 +35,7 @@ def smooth(clip: Clip, seconds: float = 0.025) -> Clip:
     return rekeyed(
         clip,
         times,
-        replaced(poses, **arrays, rotations=vector.normalize(blurred(quaternion.continuous(poses.rotations)))),
+        replaced(poses, None, **arrays, rotations=vector.normalize(blurred(quaternion.continuous(poses.rotations)))),
     )
 
 
@@ -61,7 +61,7 @@ def _mean(poses: Pose) -> Pose:
     arrays = {name: getattr(poses, name).mean(0, np.float64) for name in ("translations", "scales", "weights")}
     rotations = vector.normalize(quaternion.continuous(poses.rotations).mean(0, np.float64))
     still = (poses.rotations == poses.rotations[0]).all((0, 2))[:, None] | ~rotations.any(-1, keepdims=True)
-    return replaced(poses[0], **arrays, rotations=np.where(still, poses.rotations[0], rotations))
+    return replaced(poses[0], None, **arrays, rotations=np.where(still, poses.rotations[0], rotations))
 
 
 def _blurred(values: Floats, sigma: float, cyclic: bool) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Bools
 from supple.maths.vector import LEVEL, UP
-from supple.model import Clip, Placement, Pose, Trajectory
+from supple.model import Clip, Placement, Pose, Skeleton, Trajectory
 from supple.model.roles import is_humanoid
 from supple.motion.body.stance import pair
 from supple.motion.edits.frames import difference, frames_of, rekeyed
@@ -40,19 +40,19 @@ def with_travel(clip: Clip) -> Clip:
     return replace(rekeyed(clip, times, clip.root_motion.sample(times).carry(poses, movers(poses))), root_motion=None)
 
 
-def body_joint(poses: Pose) -> int:
-    """The joint that stands for the whole figure: its hips, or else the lowest from which all that moves hangs."""
-    skeleton = poses.skeleton
+def body_joint(skeleton: Skeleton) -> int:
+    """The joint that stands for the whole figure: its hips, or else the last that has most of the rig below it."""
     if "hips" in skeleton.humanoid:
         return skeleton.index("hips")
-    moving = _moving(poses).astype(int)
-    below = moving.copy()
-    for joint in range(len(skeleton) - 1, 0, -1):
-        if skeleton.parents[joint] >= 0:
-            below[skeleton.parents[joint]] += below[joint]
-    # Controls and props beside the body do not count against it.
-    holds_most = np.flatnonzero(below >= 0.7 * below.max())
-    return int(holds_most[-1]) if below.max() > 1 else int(np.argmax(moving))
+    below = np.ones(len(skeleton))
+    for joint in np.flatnonzero(skeleton.parents >= 0)[::-1]:
+        below[skeleton.parents[joint]] += below[joint]
+    joint = int(below.argmax())
+    while heavy := [child for child in skeleton.children(joint) if below[child] > 0.7 * below.max()]:
+        if len(skeleton.children(joint)) > 1 and np.sort(below[list(skeleton.children(joint))])[-2] > 2:
+            break  # limbs part here
+        joint = heavy[0]
+    return joint
 
 
 def movers(poses: Pose) -> list[int]:
@@ -60,7 +60,7 @@ def movers(poses: Pose) -> list[int]:
     skeleton = poses.skeleton
     chosen = {
         *np.flatnonzero(_moving(poses)).tolist(),
-        body_joint(poses),
+        body_joint(skeleton),
         *map(skeleton.index, skeleton.humanoid.values()),
     }
     return sorted(joint for joint in chosen if chosen.isdisjoint(skeleton.ancestors(joint)))
@@ -73,7 +73,7 @@ def ground_track(poses: Pose) -> Placement:
         places = poses.positions(pair(skeleton, "UpperLeg") + pair(skeleton, "UpperArm")).astype(np.float64)
         across = places[:, 0] - places[:, 1] + (places[:, 2] - places[:, 3]) / 2
         return Placement(places[:, :2].mean(1) * LEVEL, np.unwrap(np.arctan2(-across[:, 2], across[:, 0])))
-    body = [body_joint(poses)]
+    body = [body_joint(skeleton)]
     turn = quaternion.change(skeleton.rest.orientations(body), poses.orientations(body))[:, 0]
     return Placement(poses.positions(body)[:, 0] * LEVEL, np.unwrap(quaternion.twist_angle(turn, UP)))
 
