@@ -18,8 +18,16 @@ import supple
 from supple.motion.quality import check
 
 
+def pace(clip: supple.Clip) -> float:
+    """What the judge divides slide by: the hips' speed, and no less than 1 m/s for a leg of 0.9 m."""
+    leg = clip.skeleton.rest.positions(["leftUpperLeg", "leftLowerLeg", "leftFoot"])
+    hips = clip.sample(np.arange(0, clip.duration, 1 / 30)).positions(["hips"])[:, 0, ::2]
+    speeds = 30 * np.linalg.norm(np.diff(hips, axis=0), axis=1)
+    return float(np.maximum(speeds, np.linalg.norm(np.diff(leg, axis=0), axis=1).sum() / 0.9).mean())
+
+
 def slides(result: Path) -> Iterator[tuple[str, list[tuple[float, float]]]]:
-    """For each pair, its name, and (our slide, the judge's) in cm/s when locked and when not."""
+    """For each pair, its name, and (our slide, the judge's) in its units, when locked and when not."""
     sys.path.append(str(CORPUS.parent / "judge"))
     judge, matrix = map(importlib.import_module, ("judge", "matrix"))
     motions = {path: supple.load(path).clips[0] for path in matrix.MOTIONS}
@@ -30,7 +38,9 @@ def slides(result: Path) -> Iterator[tuple[str, list[tuple[float, float]]]]:
             for lock in (True, False):
                 clip = supple.retarget(motion, hero, foot_lock=lock)
                 supple.save(hero.with_clips(clip), result)
-                both.append((100 * (check(clip, hero).slide or 0), judge.score(path, result)["slide_cm_s"]))
+                both.append(
+                    (100 * (check(clip, hero).slide or 0) / pace(clip), judge.score(path, result)["slide_cm_s"])
+                )
             yield f"{hero.name} + {path.stem}", both
 
 

@@ -18,7 +18,7 @@ from supple.motion.body.stance import standing_pose
 from supple.motion.feet.sole import Sole
 from supple.rig.humanoid import detect_humanoid
 
-_USUAL_LEG, _USUAL_EXTENT = 0.9, 1.8  # metres; thresholds are stated for a figure of this size
+USUAL_LEG, _USUAL_EXTENT = 0.9, 1.8  # metres; thresholds are stated for a figure of this size
 _LEAF_REACH = 0.03, 0.2  # metres that a bare leaf is taken to move: its own bone's length, within these
 _THICKNESS = 0.05  # metres from a bone to its skin
 _CONTROL = re.compile(r"(?<![A-Z])IK(?![A-Z])|(?i:(?<![a-z])(ik|pole|ctrl|control)|target|pole$)")
@@ -45,8 +45,7 @@ class Build:
             self.anatomy = Anatomy(standing_pose(self.skeleton, next(iter(character.clips), None)), self.meshes)
         self._places = self.skeleton.rest.positions().astype(np.float64)
         self._points, self._owners = _flesh(character)
-        extent = np.ptp(self._points if len(self._points) else self._places, axis=0).max()
-        self.scale = self.anatomy.leg / _USUAL_LEG if self.anatomy else float(extent) / _USUAL_EXTENT or 1.0
+        self.scale = self._scale()
         self.levers, self.tips = self._levers()
         self.anchor = self.anatomy.joints["hips"] if self.anatomy else self._first_fork()
 
@@ -85,6 +84,14 @@ class Build:
     def _roles(self) -> Bools:
         return self._flags([self.skeleton.index(name) for name in self.skeleton.humanoid.values()])
 
+    def _scale(self) -> float:
+        """By the extent of the skin, as a toy figure's legs are short; but a bare humanoid's rest may be no pose."""
+        points = self._points if len(self._points) else self._places
+        by_extent = float(np.ptp(points, axis=0).max()) / _USUAL_EXTENT
+        if self.anatomy is None:
+            return by_extent or 1.0
+        return max(self.anatomy.leg / USUAL_LEG, by_extent if self.meshes else 0)
+
     def _levers(self) -> tuple[Floats, Floats]:
         skeleton, places = self.skeleton, self._places
         own = np.zeros(len(skeleton))
@@ -101,9 +108,8 @@ class Build:
         for joint in np.flatnonzero(own).tolist():
             above = skeleton.ancestors(joint)
             levers[above] = np.maximum(levers[above], vector.length(places[above] - places[joint]) + own[joint])
-        marked = self._flags(
-            skeleton.parents[(skeleton.parents >= 0) & (levers > 0) & (lengths > own[skeleton.parents] / 3)].tolist()
-        )
+        parents = skeleton.parents
+        marked = self._flags(parents[(parents >= 0) & (levers > 0) & (lengths > own[parents] / 3)].tolist())
         return levers, np.where(marked, np.minimum(own, _THICKNESS * self.scale), own)
 
     def _first_fork(self) -> int:

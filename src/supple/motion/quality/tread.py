@@ -12,10 +12,10 @@ from supple.maths.vector import LEVEL
 from supple.motion.body.performance import Performance
 from supple.motion.feet.contacts import Footing
 from supple.motion.feet.floor import TOLERANCE
-from supple.motion.quality.build import Build
+from supple.motion.quality.build import USUAL_LEG, Build
 
 _PATCH = 0.01  # metres above a sole's lowest point within which it touches too
-_ON_GROUND = 0.015
+_ON_GROUND, _HIGHEST_DRAG = 0.015, 0.08
 _STILL = 0.15  # metres a second
 _FALLING = -3.0  # metres a second squared; hips that sink faster are in flight
 _LEAST_DRAG, _LEAST_STAND = 0.1, 0.15  # seconds
@@ -37,7 +37,7 @@ class Tread:
         pace: (sample,) the hips' speed over the ground.
         belt: how fast the ground moves under a take made on the spot; otherwise 0.
         stairs: whether raised footholds were taken as ground.
-        scale: the character's size over that of a usual person.
+        scale: the length of the legs over that of a usual person.
     """
 
     rate: float
@@ -55,7 +55,7 @@ class Tread:
     @staticmethod
     def of(performance: Performance, build: Build) -> Tread:
         """Of a performance of three samples or more."""
-        footing, rate, scale = Footing.of(performance), performance.rate, build.scale
+        footing, rate, scale = Footing.of(performance), performance.rate, performance.anatomy.leg / USUAL_LEG
         leg, planted = performance.anatomy.leg, footing.planted[footing.own]
         soles = [sole.points(performance.pose).astype(np.float64) for sole in build.soles]
         places = np.stack([points.mean(1) for points in soles], axis=1)
@@ -130,8 +130,9 @@ def _above_found_floor(heights: Floats, footing: Footing, places: Floats, leg: f
     """`heights` from where planted soles mostly are: on the capture's tilted floor, unless a level one fits better."""
     down = (footing.planted & (footing.ground == 0))[footing.own]
     if not down.any():
-        return heights - float(heights.min())
-    readings = [
+        above_lowest: Floats = heights - heights.min()
+        return above_lowest
+    readings: list[Floats] = [
         reading - np.median(reading[down]) for reading in (heights, heights - footing.floor.height(places / leg) * leg)
     ]
     return min(readings, key=lambda reading: float(np.median(np.abs(reading[down]))))
@@ -163,8 +164,10 @@ def _raised_stands(heights: Floats, slips: Floats, hips: Floats, rate: float, sc
 
 def _drags(standing: Bools, heights: Floats, slips: Floats, rate: float, scale: float) -> Bools:
     """(sample, side): with no foot standing, the slower one on the ground bears the weight, however fast it goes."""
-    sunk = curves.running_max(np.maximum(-heights.min(1, keepdims=True), 0), round(_LEAST_DRAG * rate))
-    grounded = _lasting(heights + sunk < _ON_GROUND * scale, _LEAST_DRAG * rate)
+    # A motion that slides may well hover or sink too, so the ground is as low as the feet get about then.
+    lowest = -curves.running_max(-heights, round(_LEAST_STAND * rate))
+    level = np.minimum(lowest, np.clip(lowest.min(1, keepdims=True), 0, _HIGHEST_DRAG * scale))
+    grounded = _lasting(heights < level + _ON_GROUND * scale, _LEAST_DRAG * rate)
     speeds = np.where(grounded, vector.length(slips), np.inf)
     slowest = speeds <= 1.1 * speeds.min(1, keepdims=True)
     return _lasting(grounded & slowest & ~standing[:, ::-1], _LEAST_DRAG * rate)
