@@ -14,7 +14,7 @@ from supple.errors import (
 
 if TYPE_CHECKING:
     from supple.model import Character, Clip, Material, Mesh, Pose, Skeleton
-    from supple.motion import retarget
+    from supple.motion import check, retarget
     from supple.pipeline import animate, load, save
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "SuppleWarning",
     "UnknownNameError",
     "animate",
+    "check",
     "load",
     "retarget",
     "save",

@@ -59,3 +59,19 @@ def test_a_bad_value_is_one_line(cli, options, status, cause):
     done = cli("convert", "walk", *options, "-o", "out.glb")
     assert (done.status, len(done.err)) == (status, 1)
     assert cause in done.err[0]
+
+
+@pytest.mark.parametrize("name", ["16_15_walk", "16_35_jog"])
+@pytest.mark.parametrize("output", ["cycle.glb", "cycle.bvh"])
+def test_a_looped_capture_passes_check(cli, name, output):
+    assert cli("convert", corpus(f"asf/16/{name}.amc"), "--loop", "-o", output).status == 0
+    assert cli("check", corpus(f"asf/16/{name}.amc"), "--loop", "--strict").status == 1
+    done = cli("check", output, "--loop", "--strict")
+    assert done.status == 0, done.out
+
+
+def test_tolerance_makes_a_smaller_file_and_says_its_error(cli, tmp_path):
+    cli("animate", "mannequin", "run", "-o", "plain.glb")
+    said = cli("animate", "mannequin", "run", "--tolerance", "2mm", "-o", "small.glb").out
+    assert 0.5 < float(said.split("worst error is ")[1].split()[0]) <= 2
+    assert (tmp_path / "small.glb").stat().st_size < (tmp_path / "plain.glb").stat().st_size - 20_000

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from supple.cli import options
+from supple.cli import options, render
 from supple.cli.console import counted, say
-from supple.cli.edits import with_edits
+from supple.cli.edits import say_reductions, with_edits
+from supple.errors import warn
 
 if TYPE_CHECKING:
     from supple.model import Character
@@ -21,7 +23,10 @@ if TYPE_CHECKING:
 def animate(
     character: Annotated[str, typer.Argument(metavar="CHARACTER", help="A rigged file, or mannequin.")],
     motions: Annotated[list[str], typer.Argument(metavar="MOTION...", help="Files, or idle, walk or run.")],
-    output: options.Output,
+    output: Annotated[
+        Path,
+        typer.Option("-o", "--output", metavar="OUT", help="A .glb, .gltf or .bvh; or an .mp4, .gif, .webp or .png."),
+    ],
     edits: Edits,
     clip: options.Clips = None,
     bone_map: options.Map = None,
@@ -31,12 +36,22 @@ def animate(
     unit: options.Unit = None,
     up: options.Up = None,
     allow_outside: options.AllowOutside = False,
+    view: render.View = "three-quarter",
+    size: render.Size = None,
 ) -> None:
     """Put motions on a character, with the feet planted."""
     from supple.pipeline.animation import Options, animate_in_detail
     from supple.pipeline.files import check_output, save
+    from supple.render.order import SUFFIXES, Order
 
-    check_output(output)
+    order = None
+    if output.suffix.lower() in SUFFIXES:  # then the rate is the video's, and the keys stay as dense as they are
+        order, edits = (
+            Order.of(output, view=view, size=render.parse_size(size), fps=edits.fps),
+            replace(edits, fps=None),
+        )
+    else:
+        check_output(output)
     chosen = Options(
         clips=clip or (),
         edits=edits,
@@ -47,10 +62,17 @@ def animate(
         allow_outside=allow_outside,
     )
     animated = animate_in_detail(character, motions, chosen)
-    save(animated.character, output)
+    if order is None:
+        save(animated.character, output)
     for source, result in animated.results:
         _summarise(source, result)
-    say(f"wrote {output}: {animated.character.name} with {counted(len(animated.clips), 'new clip')}")
+    say_reductions(animated.reductions)
+    if order is None:
+        say(f"wrote {output}: {animated.character.name} with {counted(len(animated.clips), 'new clip')}")
+        return
+    if len(animated.clips) > 1:
+        warn(f"{output} shows only the last of {len(animated.clips)} clips; --join makes one of them all")
+    render.deliver(order, animated.character, animated.clips[-1].name)
 
 
 def _summarise(source: Character, result: Retargeted) -> None:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from supple.cli import options
 from supple.cli.console import counted, say
-from supple.cli.edits import with_edits
+from supple.cli.edits import say_reductions, with_edits
 from supple.errors import InvalidValueError
 
 if TYPE_CHECKING:
-    from supple.pipeline.edits import Edits
+    from supple.pipeline.edits import Edits, Reduction
 
 
 @with_edits
@@ -33,11 +33,13 @@ def convert(
     if clip:
         with blaming(file):
             character = character.without_clips().with_clips(*(character.clips[name] for name in dict.fromkeys(clip)))
+    reductions: list[Reduction] = []
     with blaming(file):
         if not character.clips and edits != Edits():
             raise InvalidValueError("it has no clips to edit")
-        character = edited(character, edits)
+        character = edited(character, edits, reductions)
     save(character, output)
     if guessed := guesses(character):
         say(f"guessed {'; '.join(guessed)}")
+    say_reductions(reductions)
     say(f"wrote {output}: {counted(len(character.skeleton), 'joint')}, {counted(len(character.clips), 'clip')}")

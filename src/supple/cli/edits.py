@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from supple.cli.console import say
+
 if TYPE_CHECKING:
-    from supple.pipeline.edits import Edits
+    from supple.pipeline.edits import Edits, Reduction
 
 _USUAL_SMOOTHING = "0.025"
 _NUMBER = r"(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
@@ -71,6 +73,14 @@ def with_usual_values(arguments: Sequence[str]) -> list[str]:
         f"{word}={_USUAL_SMOOTHING}" if word == "--smooth" and not re.fullmatch(f"-?{_NUMBER}", after) else word
         for word, after in zip(arguments, following, strict=False)
     ]
+
+
+def say_reductions(reductions: Sequence[Reduction]) -> None:
+    """What `--tolerance` did, if anything."""
+    if reductions:
+        before, after, errors = zip(*reductions, strict=True)
+        sizes = f"from {sum(before) / 1e3:,.1f} to {sum(after) / 1e3:,.1f} kB"
+        say(f"reduced the keys {sizes}; the worst error is {max(errors) * 1e3:.3g} mm")
 
 
 def _span(text: str) -> tuple[float, float | None]:

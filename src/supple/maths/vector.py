@@ -4,7 +4,7 @@ import numpy as np
 
 from supple.maths.arrays import Floats, frozen
 
-LEFT, UP, FORWARD = frozen(np.eye(3), np.float64)
+LEFT, UP, FORWARD = (frozen(axis, np.float64) for axis in np.eye(3))
 LEVEL = frozen((1, 0, 1), np.float64)  # times a vector: its part along the ground
 
 

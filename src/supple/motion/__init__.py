@@ -8,9 +8,14 @@ from supple.motion.edits.shaping import exaggerate, smooth
 from supple.motion.edits.timing import resample, retime, trim
 from supple.motion.edits.travel import in_place, with_travel
 from supple.motion.gaits import idle, run, walk
+from supple.motion.quality import Finding, Report, check
+from supple.motion.reduction import reduce
 from supple.motion.retargeting import retarget
 
 __all__ = [
+    "Finding",
+    "Report",
+    "check",
     "exaggerate",
     "foot_lock",
     "idle",
@@ -18,6 +23,7 @@ __all__ = [
     "join",
     "loop",
     "mirror",
+    "reduce",
     "resample",
     "retarget",
     "retime",

@@ -8,7 +8,7 @@ from supple.errors import InvalidValueError, unknown_name, warn
 from supple.model import Character, Clip
 from supple.model.fields import unique_names
 from supple.motion.retargeting import Retargeted, retarget_in_detail
-from supple.pipeline.edits import Edits, finished, prepared
+from supple.pipeline.edits import Edits, Reduction, finished, prepared
 from supple.pipeline.files import Corrections, FilePath, as_bone_map, blaming, corrected, load
 
 Motion: TypeAlias = Clip | Character | FilePath
@@ -34,6 +34,7 @@ class Animated:
     character: Character
     clips: Sequence[Clip]
     results: Sequence[tuple[Character, Retargeted]]
+    reductions: Sequence[Reduction]
 
 
 def animate(
@@ -89,8 +90,9 @@ def animate_in_detail(character: Character | FilePath, motions: Sequence[Motion]
             prepared(clip, edits, None), target, foot_lock=edits.foot_lock is not False, pairs=pairs
         )
         results.append((source, replace(found, clip=found.clip.renamed(name))))
-    clips = finished([found.clip for _, found in results], edits, target)
-    return Animated(target.with_clips(*clips), clips, results)
+    reductions: list[Reduction] = []
+    clips = finished([found.clip for _, found in results], edits, target, reductions)
+    return Animated(target.with_clips(*clips), clips, results, reductions)
 
 
 def _source(motion: Motion, options: Options) -> Character:

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from supple import motion
 from supple.model import Character, Clip, Clips
+from supple.motion.reduction.error import worst_error
+from supple.motion.reduction.storage import stored_bytes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,12 +32,20 @@ class Edits:
     tolerance: float | None = None
 
 
-def edited(character: Character, edits: Edits) -> Character:
-    """`character` with every clip edited."""
+class Reduction(NamedTuple):
+    """The bytes of a clip's keys before and after, and the worst error in metres."""
+
+    before: int
+    after: int
+    error: float
+
+
+def edited(character: Character, edits: Edits, reductions: list[Reduction] | None = None) -> Character:
+    """`character` with every clip edited. What a tolerance did to each is added to `reductions`."""
     clips = [prepared(clip, edits, character) for clip in character.clips]
     if edits.foot_lock:
         clips = [motion.foot_lock(clip, character) for clip in clips]
-    return replace(character, clips=Clips(finished(clips, edits, character)))
+    return replace(character, clips=Clips(finished(clips, edits, character, reductions)))
 
 
 def prepared(clip: Clip, edits: Edits, character: Character | None) -> Clip:
@@ -52,19 +63,26 @@ def prepared(clip: Clip, edits: Edits, character: Character | None) -> Clip:
     return clip
 
 
-def finished(clips: Sequence[Clip], edits: Edits, character: Character) -> list[Clip]:
+def finished(
+    clips: Sequence[Clip], edits: Edits, character: Character, reductions: list[Reduction] | None
+) -> list[Clip]:
     """The edits that come after it, of clips that fit `character`."""
     if edits.join and len(clips) > 1:
         joined = motion.join(*clips)
         clips = [motion.retarget(joined, character, foot_lock=edits.foot_lock is not False)]
-    return [_finished(clip, edits, character) for clip in clips]
+    return [_finished(clip, edits, character, reductions) for clip in clips]
 
 
-def _finished(clip: Clip, edits: Edits, character: Character) -> Clip:
+def _finished(clip: Clip, edits: Edits, character: Character, reductions: list[Reduction] | None) -> Clip:
     if edits.speed is not None:
         clip = motion.retime(clip, edits.speed)
     if edits.in_place:
         clip = motion.in_place(clip)
     if edits.fps is not None:
         clip = motion.resample(clip, edits.fps)
-    return clip if edits.tolerance is None else motion.reduce(clip, edits.tolerance, character)
+    if edits.tolerance is None:
+        return clip
+    reduced = motion.reduce(clip, edits.tolerance, character)
+    if reductions is not None:
+        reductions.append(Reduction(stored_bytes(clip), stored_bytes(reduced), worst_error(clip, reduced, character)))
+    return reduced

@@ -85,11 +85,11 @@ def _normal(skeleton: Skeleton, anatomy: Anatomy | None) -> Floats:
     """The axis across the figure at rest: X, unless it is plainly Z."""
     if anatomy:
         across = np.abs(np.subtract(*anatomy.both("UpperLeg")))
-        return np.eye(3)[2 if anatomy.standing is skeleton.rest and across[2] > across[0] else 0]
+        return FORWARD if anatomy.standing is skeleton.rest and across[2] > across[0] else LEFT
     places = skeleton.rest.positions()[:1000]
     places = places - np.median(places, axis=0)
     x, z = (vector.length(places[:, None] - places * (1 - 2 * axis)).min(1).mean() for axis in (LEFT, FORWARD))
-    return np.eye(3)[2 if z < 0.3 * x else 0]
+    return FORWARD if z < 0.3 * x else LEFT
 
 
 def _flips(skeleton: Skeleton, images: dict[int, int], normal: Floats, anatomy: Anatomy | None) -> Floats:
