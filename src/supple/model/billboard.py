@@ -62,4 +62,5 @@ class Billboard:
         turns: Floats = finite("angle", angle, np.float64) / (2 * np.pi) % 1
         frame = np.floor(finite("time", time, np.float64) / self.duration * frames + 1e-6)
         frame = frame % frames if self.loop else np.clip(frame, 0, frames - 1)
-        return self.cells[np.round(turns * directions).astype(int) % directions, frame.astype(int)]
+        cells: Ints = self.cells[np.round(turns * directions).astype(int) % directions, frame.astype(int)]
+        return cells

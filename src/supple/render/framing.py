@@ -17,6 +17,7 @@ from supple.render.subject import Subject
 VIEWS = {"three-quarter": (-38, 13), "front": (0, 7), "side": (-90, 7), "top": (0, 90)}
 
 _FILL = 0.84  # of the picture, in whichever direction is tighter
+_NEAREST = 2.0  # in the subject's sizes; any nearer, perspective distorts it
 _SPRITE_BORDER = 2  # clear pixels round a cell
 
 
@@ -42,7 +43,7 @@ class Dolly:
 
 
 def follow(subject: Subject, view: str, size: tuple[int, int], times: Floats) -> Dolly:
-    """The nearest camera, from one of the `VIEWS`, that has all of the subject in a picture of `size` at all `times`."""
+    """The nearest camera, from one of the `VIEWS`, that has the whole subject in a picture of `size` at `times`."""
     axes = _axes(subject, *np.radians(VIEWS[view]))
     slopes = _FILL * math.tan(FOV / 2) * np.array([size[0] / size[1], 1])
     # Each side of the frustum is a plane, which the subject pushes out as far as it reaches along the plane's normal.
@@ -52,7 +53,7 @@ def follow(subject: Subject, view: str, size: tuple[int, int], times: Floats) ->
     if len(near := (heights := track[:, 1] - subject.ground)[heights < 1.5 * subject.size]):
         reach = np.maximum(reach, normals @ (-near.max() * UP))  # its shadow shows how high it is
     onward, backward = reach.reshape(2, 2)
-    distance = max(float(((onward + backward) / (2 * slopes)).max()), 1e-3 * subject.size)
+    distance = max(float(((onward + backward) / (2 * slopes)).max()), _NEAREST * subject.size)
     target = (onward - backward) / 2 @ axes[:2]
     return Dolly(subject, target + distance * axes[2], target, axes[1])
 

@@ -26,7 +26,7 @@ from supple.render.subject import Subject
 Progress: TypeAlias = Callable[[int, int], object]
 
 _PALETTE_SAMPLES = 6
-_FINE_UP_TO = 1280 * 720  # pixels; a smaller still can afford more samples
+_FINE_UP_TO = 1280 * 720  # pixels; a small picture that is no video can afford more samples
 
 
 @dataclass(frozen=True)
@@ -102,9 +102,8 @@ def fulfil(order: Order, character: Character, clip: Clip | str | int | None, pr
     if isinstance(clip, Clip):
         character, clip = character.with_clips(clip), None
     chosen = None if clip is None and not character.clips else character.clips[-1 if clip is None else clip]
-    is_still = order.kind in (".png", "sheet", "sprites")
     fineness = 3 if order.kind != ".mp4" and order.size[0] * order.size[1] <= _FINE_UP_TO else 2
-    if not is_still:
+    if order.kind not in (".png", "sheet"):
         order.frames(chosen.duration if chosen else 0)  # too many are refused before the clip is studied
     with Renderer(order.size, transparent=order.kind == "sprites", supersampling=fineness) as renderer:
         shoot = _Shoot(order, Subject(character, chosen), renderer, progress)

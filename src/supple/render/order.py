@@ -65,9 +65,10 @@ class Order:
         """Refuses whatever can be seen to be wrong without the character."""
         kind = _kind(output, time, sheet, sprites)
         overlays = [overlays] if isinstance(overlays, str) else overlays
-        for what, name, valid in (("view", view, VIEWS), *(("overlay", name, OVERLAYS) for name in overlays)):
-            if name not in list(valid):
-                raise unknown_name(what, name, valid)
+        if view not in VIEWS:
+            raise unknown_name("view", view, VIEWS)
+        if unknown := [name for name in overlays if name not in OVERLAYS]:
+            raise unknown_name("overlay", unknown[0], OVERLAYS)
         count, size = 1, _size(kind, size)
         if sheet is not None:
             sheet_grid(count := _count("sheet", sheet, MAX_CELLS), size)

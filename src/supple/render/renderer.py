@@ -8,7 +8,7 @@ ever cleared or read.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from supple.render.camera import Camera
 from supple.render.gpu.cards import Cards, Strokes
 from supple.render.gpu.device import UNITS, Device
 from supple.render.gpu.meshes import Batch
+from supple.render.gpu.shadows import Shadows
 from supple.render.gpu.store import Store
 from supple.render.gpu.view import Boxes, View
 from supple.render.things import Figure, Lines, Sprite, Thing
@@ -46,7 +47,7 @@ class Renderer:
             fine = self.size[0] * self._fineness, self.size[1] * self._fineness
             self._picture = gl.framebuffer([gl.renderbuffer(self.size)])
             self._layer = gl.framebuffer([gl.texture(fine, 4)], gl.depth_renderbuffer(fine))
-            self._shadows = _ShadowMap(self._device, _SHADOW_SIDE * (1 + self.size[1] // 900))
+            self._shadows = Shadows(self._device, _SHADOW_SIDE * (1 + self.size[1] // 900))
             gl.blend_func = self._device.api.ONE, self._device.api.ONE_MINUS_SRC_ALPHA
 
     def __enter__(self) -> Self:
@@ -108,7 +109,9 @@ class Renderer:
         boxes = Boxes(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
         view = View(camera, self.size, boxes, floor, margin=1 + max((stroke.widest for stroke in strokes), default=0))
         device.share(view.uniforms)
-        self._shadows.draw(batches)
+        self._shadows.cast(batches)
+        if floor is not None:
+            self._shadows.soften(view)
         visible = view.window[2] > 0 and view.window[3] > 0
         if visible:
             self._draw_layer(batches, strokes, view.window)
@@ -148,30 +151,7 @@ class Renderer:
         device.quads(device.program("screen", "backdrop", span=camera.span, cell=cell, phase=phase))
         device.gl.enable(device.api.BLEND)
         if floor is not None:
-            device.quads(device.program("ground_shadow", "ground_shadow"))
-
-
-class _ShadowMap:
-    """How high the topmost thing is along each ray of the key light."""
-
-    def __init__(self, device: Device, side: int) -> None:
-        gl, api = device.gl, device.api
-        self._device, self._depths = device, gl.depth_texture((side, side))
-        self._target = gl.framebuffer(depth_attachment=self._depths)
-        clamped: dict[str, Any] = {"repeat_x": False, "repeat_y": False, "texture": self._depths}
-        self._samplers = {
-            "shadow_map": gl.sampler(filter=(api.LINEAR, api.LINEAR), compare_func="<=", **clamped),
-            "shadow_depths": gl.sampler(filter=(api.NEAREST, api.NEAREST), compare_func="", **clamped),
-        }
-
-    def draw(self, batches: Sequence[Batch | Cards]) -> None:
-        self._target.use()
-        self._target.clear()
-        self._device.gl.enable_only(self._device.api.DEPTH_TEST)
-        for batch in batches:
-            batch.draw("shadow")
-        for name, sampler in self._samplers.items():
-            sampler.use(UNITS[name])
+            self._shadows.lay()
 
 
 def checked_size(size: tuple[int, int]) -> tuple[int, int]:

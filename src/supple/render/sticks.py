@@ -26,13 +26,15 @@ class Bones:
         joints: (shown,) indices into the skeleton, parents first.
         above: (shown,) the joint from which each one's bone comes; itself, where it has none.
         sides: (shown,) 0 for the middle, 1 for a humanoid's left and 2 for its right.
-        crown: the place in `joints` of the top of a humanoid's head, if it has one.
+        crown: the place in `joints` of the top of a humanoid's head, or else of the head itself.
+        crown_is_head: which of those it is.
     """
 
     joints: Ints
     above: Ints
     sides: Ints
     crown: int | None
+    crown_is_head: bool
 
     @staticmethod
     def of(character: Character) -> Bones:
@@ -52,8 +54,11 @@ class Bones:
         joints = np.array(sorted(shown), int)
         above = np.array([nearest[parent] for parent in skeleton.parents[joints].tolist()], int)
         crowns = [i for i, joint in enumerate(above.tolist()) if roles.get(joint) == "head" and joints[i] not in roles]
+        heads = [i for i, joint in enumerate(joints.tolist()) if roles.get(joint) == "head"]
         own_sides = np.array([sides[joint] for joint in joints.tolist()], int)
-        return Bones(joints, np.where(above < 0, joints, above), own_sides, next(iter(crowns), None))
+        return Bones(
+            joints, np.where(above < 0, joints, above), own_sides, next(iter(crowns + heads), None), not crowns
+        )
 
     def balls(self, places: Floats) -> tuple[Floats, Floats]:
         """Centres (count, shown, 3) and radii (count, shown) of the balls at the joints' `places` (count, joint, 3)."""
@@ -67,7 +72,8 @@ class Bones:
         reach[reach == 0] = 1
         radii = np.clip(0.2 * longest[:, self.joints], 0.25 * _THICKEST * reach, _THICKEST * reach)
         if self.crown is not None:
-            centres[:, self.crown] += 0.45 * (places[:, self.above[self.crown]] - centres[:, self.crown])
+            bone = centres[:, self.crown] - places[:, self.above[self.crown]]
+            centres[:, self.crown] += vector.normalize(bone) * _HEAD * reach if self.crown_is_head else -0.3 * bone
             radii[:, self.crown] = _HEAD * reach[:, 0]
         return centres, radii
 

@@ -100,7 +100,9 @@ class Subject:
         lowest, near = self.low[:, 1], 0.1 * self.size
         at_rest = self._outline(self.character.skeleton.rest[None])[..., 1].min()
         hangs = lowest.min() > near and not (has_surface(self.character) and abs(at_rest) < near)
-        return float(lowest.min()) if hangs or np.median(lowest) < -near else 0.0
+        # A humanoid that sinks a little has a fault, which should be seen.
+        buried = np.median(lowest) < -near * (1 if is_humanoid(self.character.skeleton.humanoid) else 0.3)
+        return float(lowest.min()) if hangs or buried else 0.0
 
     @cached_property
     def _path(self) -> Floats:
@@ -112,7 +114,8 @@ class Subject:
         if self.lap is not None:
             steady = np.linspace(0, 1, len(body))[:, None] * self.lap
             if np.ptp((body - steady) * LEVEL, axis=0).max() < self.size:
-                return steady + (body - steady).mean(0)
+                through: Floats = steady + (body - steady).mean(0)
+                return through
         rate = (len(body) - 1) / (self.duration or 1)
         along, upward = curves.smooth(body, _FOLLOW * rate), curves.smooth(body, _CLIMB * rate, level=True)
         travels, climbs = np.ptp(along * LEVEL, axis=0).max() > 0.4 * self.size, np.ptp(upward[:, 1]) > 0.6 * self.size

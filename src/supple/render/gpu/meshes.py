@@ -78,7 +78,7 @@ class GpuMesh:
         np.maximum.at(high, slots, mesh.positions[:, None])
         self.centres, self.halves = np.array([high + low, high - low], np.float32) / 2
 
-        pairs = np.pad(np.stack([slots, weights], axis=-1), ((0, 0), (0, slots.shape[1] % 2), (0, 0)))
+        pairs: Floats = np.pad(np.stack([slots, weights], axis=-1), ((0, 0), (0, weights.shape[1] % 2), (0, 0)))
         self.influence_texels = pairs.shape[1] // 2
         self.textures["influences"] = device.table(pairs.reshape(-1, 4))
 

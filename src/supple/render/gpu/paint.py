@@ -26,7 +26,7 @@ class Paint:
     """An encoded `image` with its sampler, which materials may share."""
 
     image: bytes
-    wraps: tuple[Any, Any]
+    wraps: tuple[int, int]
     pixelated: bool
 
     @staticmethod
@@ -34,12 +34,12 @@ class Paint:
         """None for a material with no texture."""
         if not material.texture:
             return None
-        data, sampler = carried_by(material.carried, MaterialData), {}
+        data, sampler = carried_by(material.carried, MaterialData), dict[str, Any]()
         if data and (reference := _reference(material)):
             index = data.library["textures"][reference["index"]].get("sampler")
             sampler = {} if index is None else data.library["samplers"][index]
-        wraps = [wrap if (wrap := sampler.get(key)) in (_CLAMP, _MIRROR) else None for key in ("wrapS", "wrapT")]
-        return Paint(bytes(material.texture), (wraps[0], wraps[1]), sampler.get("magFilter") == _NEAREST)
+        across, down = (sampler[key] if sampler.get(key, 0) in (_CLAMP, _MIRROR) else 0 for key in ("wrapS", "wrapT"))
+        return Paint(bytes(material.texture), (across, down), sampler.get("magFilter") == _NEAREST)
 
     def upload(self, device: Device, name: str) -> Any:
         """The texture. An axis that repeats mirrored holds the image and its mirror image."""
@@ -63,7 +63,7 @@ class Paint:
             uvs = (uvs * scale) @ np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) + offset
         except InvalidValueError as error:
             warn(f"the texture transform of material {material.name!r} is left out: its {error}")
-        return uvs / np.array([1 + (wrap == _MIRROR) for wrap in self.wraps])
+        return uvs / np.where(np.equal(self.wraps, _MIRROR), 2.0, 1.0)
 
 
 def is_unlit(material: Material) -> bool:

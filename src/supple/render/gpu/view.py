@@ -41,6 +41,7 @@ class View:
 
     Attributes:
         window: left, top, width and height of the pixels that the boxes may touch.
+        blurs_across: (2,) how many times the widest blur of a shadow goes into the shadow map.
         uniforms: those of view.glsl.
     """
 
@@ -65,6 +66,7 @@ class View:
             "ground_plane": (0, 0, 0, 1) if floor is None else (0, 1, 0, -floor),
             **_shadow(light(camera), boxes, floor, slack),
         }
+        self.blurs_across: Floats = self.uniforms["shadow_size"][:2] / self.uniforms["penumbra"][1]
 
 
 def _window(camera: Camera, size: tuple[int, int], seen: Floats, margin: float) -> tuple[int, int, int, int]:
@@ -80,9 +82,10 @@ def _shadow(toward: Floats, boxes: Boxes, floor: float | None, slack: float) -> 
     axes = np.stack([vector.cross(vector.UP, along), along - vector.UP * (toward @ along) / toward[1], -vector.UP])
     low, high = boxes.extent(axes) + np.array([[-slack], [slack]])
     ground = -high[2] if floor is None else floor
+    # The second bound is for a crowd on many levels, whose shadows would otherwise melt away.
     blur = _PENUMBRA * min(high[2] - low[2], 20 * float(boxes.halves.max())) + slack
-    low[:2] -= blur
-    high[:2] += blur
+    low[:2] -= 1.2 * blur
+    high[:2] += 1.2 * blur
     to_map = np.eye(4)
     to_map[:3, :3], to_map[:3, 3] = axes / (high - low)[:, None], -low / (high - low)
     return {

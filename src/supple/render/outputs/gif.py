@@ -58,7 +58,8 @@ class _Palette:
 
 
 def _codes(pixels: Ints) -> Ints:
-    return pixels.view("<u4")[..., 0] & 0xFFFFFF
+    codes: Ints = pixels.view("<u4")[..., 0] & 0xFFFFFF
+    return codes
 
 
 def _colors(codes: Ints) -> Ints:
@@ -73,5 +74,9 @@ def _changes(before: Ints, after: Ints, delay: int) -> bytes:
     box = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
     # Clear pixels pay where little moves; where the ground does, they only break up the runs.
     choices = (Image.fromarray(indices).crop(box) for indices in (after, np.where(changed, after, np.uint8(_CLEAR))))
-    control = {"duration": 10 * delay, "disposal": _KEEP, "transparency": _CLEAR}
-    return min((b"".join(GifImagePlugin.getdata(image, box[:2], **control)) for image in choices), key=len)
+    encodings = []
+    for image in choices:
+        parts = GifImagePlugin.getdata(image, box[:2], duration=10 * delay, disposal=_KEEP, transparency=_CLEAR)
+        encodings.append(b"".join(parts))
+        parts.clear()  # Pillow's list is in a reference cycle, and would pile up until the collector runs
+    return min(encodings, key=len)

@@ -21,7 +21,7 @@ def write_mp4(path: Path, frames: Iterable[Ints], size: tuple[int, int], fps: fl
         try:
             with av.open(draft.name, "w", format="mp4", options={"movflags": "+faststart"}) as container:
                 stream = _stream(container, size, fps)
-                converter = av.video.reformatter.VideoReformatter()
+                converter: Any = av.video.reformatter.VideoReformatter()
                 for number, pixels in enumerate(frames):
                     frame = av.VideoFrame.from_ndarray(pixels, format="rgba")
                     frame = converter.reformat(frame, format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG")

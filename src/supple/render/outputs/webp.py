@@ -1,4 +1,4 @@
-"""Looping WebP. Pillow would hold the whole animation in memory, so it encodes single frames and they are joined here."""
+"""Looping WebP. Pillow would hold the whole animation in memory, so it encodes single frames, which are joined here."""
 
 import io
 import struct

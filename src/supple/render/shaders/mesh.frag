@@ -14,12 +14,12 @@ const vec3 KEY = vec3(0.86, 0.81, 0.73), FILL = vec3(0.17, 0.20, 0.25), RIM = ve
 const vec3 SKY = vec3(0.30, 0.32, 0.36), BOUNCE = vec3(0.15, 0.145, 0.14);
 
 float sunlit(vec3 normal) {
-    vec2 step = 1.5 / vec2(textureSize(shadow_map, 0));
-    float lift = 2.0 * max(step.x * shadow_size.x, step.y * shadow_size.y);  // or a surface would shadow itself
+    vec2 nudge = 1.5 / vec2(textureSize(shadow_map, 0));
+    float lift = 2.0 * max(nudge.x * shadow_size.x, nudge.y * shadow_size.y);  // or a surface would shadow itself
     vec3 at = (to_shadow * vec4(place + (normal + key_light) * lift, 1.0)).xyz;
-    vec3 a = vec3(step * vec2(1.0, 0.4), 0.0), b = vec3(step * vec2(-0.4, 1.0), 0.0);
-    return 0.25 * (texture(shadow_map, at + a) + texture(shadow_map, at - a)
-                 + texture(shadow_map, at + b) + texture(shadow_map, at - b));
+    // Each sample of a pixel looks to another side, so the edge is softened for the price of one look.
+    vec2 odd = mod(floor(gl_FragCoord.xy), 2.0) * 2.0 - 1.0;
+    return textureLod(shadow_map, at + vec3(nudge * (0.7 * odd + 0.3 * vec2(-odd.y, odd.x)), 0.0), 0.0);
 }
 
 vec3 shaded(vec3 albedo) {

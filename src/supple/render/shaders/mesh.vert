@@ -47,5 +47,5 @@ void main() {
     texel = uv;
     tint = color;
     gl_Position = projected(place);
-    gl_ClipDistance[0] = dot(ground_plane, vec4(place, 1.0));
+    gl_ClipDistance[0] = dot(ground_plane, vec4(place, 1.0)) + 1e-5 * length(eye.xyz);  // what lies flat on it stays
 }
