@@ -40,6 +40,11 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
+def routine(function: Function) -> Function:
+    """A helper for kernels that is too large to be copied into each place that calls it."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
 def _load_directly(cache: Any) -> None:
     """Numba sets up its whole compiler before it reads its cache. A kernel needs none of that: it saves 0.3 s."""
 

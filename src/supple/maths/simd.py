@@ -100,6 +100,15 @@ def _store(builder: Any, data: Any, at: Any, lanes: Any) -> None:
     builder.store(lanes, _pointer(builder, data, at, lanes.type.count), align=4)
 
 
+def _load_four(builder: Any, data: Any, at: Any) -> list[Any]:
+    return [_load(builder, data, builder.add(at, at.type(i * LANES)), LANES) for i in range(4)]
+
+
+def _store_four(builder: Any, data: Any, at: Any, vectors: Any) -> None:
+    for i in range(4):
+        _store(builder, data, builder.add(at, at.type(i * LANES)), builder.extract_value(vectors, i))
+
+
 def _call(name: str) -> Callable[..., Any]:
     """The LLVM function `name` of vectors of one width."""
 
@@ -149,6 +158,10 @@ load4 = _define(_X4, (None, _AT), lambda b, data, at: _load(b, data, at, 4))
 load3 = _define(_X4, (None, _AT), lambda b, data, at: _shuffle(b, _load(b, data, at, 3), [0, 1, 2, 2]))
 load8 = _define(_X8, (None, _AT), lambda b, data, at: _load(b, data, at, 8))
 store = _define(types.void, (None, _AT, None), _store)
+read = _define(_NUMBER, (None, _AT), lambda b, data, at: b.load(b.gep(data, [at])))
+# Four vectors in a row, such as the components of eight quaternions.
+load_quat = _define(types.UniTuple(_X8, 4), (None, _AT), _load_four)
+store_quat = _define(types.void, (None, _AT, None), _store_four)
 store3 = _define(types.void, (None, _AT, _X4), lambda b, data, at, v: _store(b, data, at, _shuffle(b, v, range(3))))
 
 splat8 = _define(_X8, (_NUMBER,), lambda b, number: _splat(b, number, 8))

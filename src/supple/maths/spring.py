@@ -4,12 +4,12 @@ import numpy as np
 
 from supple.maths.arrays import Floats
 
-_HALVING = 1.6783469900166608  # solves (1 + x) exp(-x) = 1/2
+HALVING = 1.6783469900166608  # solves (1 + x) exp(-x) = 1/2
 
 
 def damping(half_life: float) -> float:
     """The rate, per second, of a spring that is half way home after `half_life` seconds when let go from rest."""
-    return _HALVING / max(half_life, 1e-9)
+    return HALVING / max(half_life, 1e-9)
 
 
 def decay(offset: Floats, velocity: Floats, half_life: float, dt: Floats | float) -> tuple[Floats, Floats]:

@@ -107,15 +107,16 @@ class Performance:
 def without_calibration(clip: Clip) -> Clip:
     """`clip` with its second frame in place of its first, if that is an added T-pose; and otherwise itself.
 
-    The sign of one is that the limbs leap from the first frame to the second, and then move calmly.
+    The sign of one is that the limbs or the hips leap from the first frame to the second, and then move calmly.
     """
     skeleton, times = clip.skeleton, clip.times
     if len(times) < 5 or times[1] - times[0] > 1.5 / clip.fps or not is_humanoid(skeleton.humanoid):
         return clip
     limbs = [joint for part in ("UpperLeg", "UpperArm", "LowerArm") for joint in pair(skeleton, part)]
-    turns = clip.sample(times[:5]).orientations(limbs)
-    first, *later = np.sort(quaternion.angle(quaternion.change(turns[:-1], turns[1:])))[:, -1]
-    if first <= max(np.radians(20), 6 * sorted(later)[1]):
+    turns = clip.sample(times[:5]).orientations([*limbs, "hips"])
+    steps = quaternion.angle(quaternion.change(turns[:-1], turns[1:]))
+    steps = np.stack([steps[:, :-1].max(1), steps[:, -1]], axis=1)
+    if not (steps[0] > np.maximum(np.radians(20), 6 * np.sort(steps[1:], axis=0)[1])).any():
         return clip
     return replace(clip, tracks=[_from_second_key(track, times[1]) for track in clip.tracks])
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from supple.errors import NotHumanoidError, warn
-from supple.maths import curves, vector
-from supple.maths.arrays import Floats
+from supple.maths import curves, quaternion, vector
+from supple.maths.arrays import Floats, Ints
 from supple.model import Character, Clip, Placement, Pose
 from supple.motion.edits import planting
 from supple.motion.edits.frames import changed, coasting, difference, frames_of, rekeyed
@@ -80,6 +80,7 @@ def _best_cycle(poses: Pose, fps: float, name: str) -> tuple[int, int]:
         return 0, len(poses) - 1
     # Standing still matches itself well, and two cycles as well as one; neither should win.
     costs = (gaps + 0.03 * np.nanmax(gaps)) / np.maximum(ranges, 1e-12) + 0.03 * seconds
+    costs += 0.2 * _worst_glitches(poses, stride, lags)
     row, start = np.unravel_index(np.nanargmin(np.where(seconds < _SHORTEST, np.nan, costs)), costs.shape)
     if gaps[row, start] > _POOR * ranges[row, start]:
         warn(f"clip {name!r} does not come back to any of its poses; all of it was bent into a cycle")
@@ -88,6 +89,16 @@ def _best_cycle(poses: Pose, fps: float, name: str) -> tuple[int, int]:
     firsts, lasts = (np.clip(frame * stride + near, 0, len(poses) - 1) for frame in (start, start + lags[row]))
     i, j = np.unravel_index(vector.length(features[firsts, None] - features[lasts]).argmin(), (len(near), len(near)))
     return int(firsts[i]), int(lasts[j])
+
+
+def _worst_glitches(poses: Pose, stride: int, lags: Ints) -> Floats:
+    """(lag, start): the sharpest jolt of any joint within each stretch, as a share of the sharpest of all."""
+    turns = quaternion.continuous(poses.rotations)
+    jolts = np.pad(vector.length(np.diff(turns, 2, axis=0)).max(1), 1)
+    jolts = curves.running_max(jolts / max(float(jolts.max()), 0.05), stride)[::stride]
+    ahead = np.minimum(np.arange(len(jolts)) + lags[:, None], len(jolts) - 1)
+    worst: Floats = np.maximum.accumulate(np.maximum(jolts[ahead], jolts), axis=0)
+    return worst
 
 
 def _features(poses: Pose, fps: float) -> Floats:
