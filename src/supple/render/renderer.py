@@ -26,6 +26,8 @@ from supple.render.things import Figure, Lines, Sprite, Thing
 MAX_SIDE = 4096
 
 _SHADOW_SIDE = 768
+_BACKDROP = (86 / 255, 99 / 255, 120 / 255)  # sRGB
+_GROUND_SPANS = 4  # how far the ground shows, in heights of the picture
 
 
 class Renderer:
@@ -119,6 +121,7 @@ class Renderer:
         if visible:
             self._picture.scissor = view.window
             self._layer.color_attachments[0].use(UNITS["image"])
+            device.gl.enable_only(device.api.NOTHING if self.transparent else device.api.BLEND)
             defines = [f"FINENESS {self._fineness}"] + ["STRAIGHT"] * self.transparent
             device.quads(device.program("screen", "resolve", *defines))
 
@@ -143,14 +146,13 @@ class Renderer:
         device = self._device
         self._picture.scissor = (0, 0, *self.size)
         self._picture.use()
+        self._picture.clear(*((0, 0, 0, 0) if self.transparent else (*_BACKDROP, 1)))
         device.gl.enable_only(device.api.NOTHING)
-        if self.transparent:
-            self._picture.clear()
-            return
-        phase = camera.target[::2] / cell % 1
-        device.quads(device.program("screen", "backdrop", span=camera.span, cell=cell, phase=phase))
-        device.gl.enable(device.api.BLEND)
         if floor is not None:
+            radius, phase = _GROUND_SPANS * camera.span, camera.target[::2] / cell % 1
+            grid = {"backdrop": _BACKDROP, "radius": radius, "cells": radius / cell, "phase": phase}
+            device.quads(device.program("ground", "ground", **grid))
+            device.gl.enable(device.api.BLEND)
             self._shadows.lay()
 
 

@@ -58,7 +58,6 @@ class View:
         self.uniforms: dict[str, Any] = {
             "to_clip": clip_matrix(camera, size[0] / size[1], near, far),
             "eye": np.append(camera.eye - camera.target, 0 if camera.orthographic else 1),
-            "camera_axes": camera.axes.T,
             "picture_size": size,
             "key_light": light(camera),
             "fill_light": light(camera, _FILL),

@@ -10,6 +10,8 @@ from supple.formats.files import replacing
 from supple.maths.arrays import Ints
 
 _BT709, _SRGB_CURVE, _LIMITED_RANGE = 1, 13, 1  # FFmpeg's numbers for the colour tags
+# With a short look ahead, this preset makes files little larger than the next slower one does, in less time.
+_SETTINGS = {"crf": "19", "preset": "superfast", "x264-params": "mbtree=1:rc-lookahead=8:weightp=0"}
 
 
 def write_mp4(path: Path, frames: Iterable[Ints], size: tuple[int, int], fps: float) -> None:
@@ -34,7 +36,7 @@ def write_mp4(path: Path, frames: Iterable[Ints], size: tuple[int, int], fps: fl
 
 def _stream(container: Any, size: tuple[int, int], fps: float) -> Any:
     rate = Fraction(fps).limit_denominator(1001)
-    stream = container.add_stream("libx264", rate, options={"crf": "19", "preset": "veryfast"})
+    stream = container.add_stream("libx264", rate, options=dict(_SETTINGS))
     codec = stream.codec_context
     codec.width, codec.height = size
     codec.pix_fmt, codec.color_range = "yuv420p", _LIMITED_RANGE

@@ -15,7 +15,7 @@ const vec3 SKY = vec3(0.30, 0.32, 0.36), BOUNCE = vec3(0.15, 0.145, 0.14);
 
 float sunlit(vec3 normal) {
     vec2 nudge = 1.5 / vec2(textureSize(shadow_map, 0));
-    float lift = 2.0 * max(nudge.x * shadow_size.x, nudge.y * shadow_size.y);  // or a surface would shadow itself
+    float lift = 3.0 * max(nudge.x * shadow_size.x, nudge.y * shadow_size.y);  // or a surface would shadow itself
     vec3 at = (to_shadow * vec4(place + (normal + key_light) * lift, 1.0)).xyz;
     // Each sample of a pixel looks to another side, so the edge is softened for the price of one look.
     vec2 odd = mod(floor(gl_FragCoord.xy), 2.0) * 2.0 - 1.0;
@@ -38,8 +38,8 @@ vec3 shaded(vec3 albedo) {
     vec3 light = albedo * (1.0 - 0.3 * metallic * (1.0 - roughness)) * (key + ambient)
                + gloss * key + mix(albedo, vec3(1.0), 0.3) * rim + 0.02 * ambient;
 
-    vec3 over = max(light - 0.75, 0.0);  // highlights ease toward white
-    return light - over + over / (1.0 + 4.0 * over);
+    vec3 over = max(light - 0.55, 0.0);  // highlights ease toward white
+    return light - over + over / (1.0 + 2.2 * over);
 }
 
 vec3 srgb(vec3 linear) {

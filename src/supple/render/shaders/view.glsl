@@ -2,7 +2,6 @@
 
 uniform mat4 to_clip;
 uniform vec4 eye;  // w is 0 without perspective
-uniform mat3 camera_axes;  // right, up, back
 uniform vec2 picture_size;
 uniform vec3 key_light, fill_light, rim_light;  // toward each
 uniform vec4 ground_plane;

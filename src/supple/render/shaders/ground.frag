@@ -1,0 +1,24 @@
+// A grid that smooths its own edges, on a ground that fades into the backdrop.
+uniform vec3 backdrop;
+uniform float cells;  // from the middle to the edge
+uniform vec2 phase;  // of the grid in the middle, in cells
+
+in vec2 outward;
+out vec4 color;
+
+const vec3 GROUND = vec3(0.545, 0.592, 0.663), LINE = vec3(0.70, 0.74, 0.80);
+const float LINE_WIDTH = 0.022;  // in cells
+
+// The share of a pixel that lines cover, by the difference of their running total across it.
+float lines(vec2 at) {
+    vec2 pixel = fwidth(at) + 1e-5;
+    vec2 from = at + 0.5 * (LINE_WIDTH - pixel), to = from + pixel;
+    vec2 total = (floor(to) - floor(from)) * LINE_WIDTH + min(fract(to), LINE_WIDTH) - min(fract(from), LINE_WIDTH);
+    vec2 cover = total / pixel;
+    return clamp(cover.x + cover.y - cover.x * cover.y, 0.0, 1.0);
+}
+
+void main() {
+    float shown = smoothstep(0.2, 1.0, 1.0 / (1.0 + 4.0 * dot(outward, outward)));
+    color = vec4(mix(backdrop, mix(GROUND, LINE, lines(outward * cells + phase)), shown), 1.0);
+}
