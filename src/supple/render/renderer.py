@@ -110,7 +110,7 @@ class Renderer:
         ]
         boxes = Boxes(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
         view = View(camera, self.size, boxes, floor, margin=1 + max((stroke.widest for stroke in strokes), default=0))
-        device.share(view.uniforms)
+        device.share(view.uniforms | {"shadow_looks": 4 if self._fineness % 2 else 1})
         self._shadows.cast(batches)
         if floor is not None:
             self._shadows.soften(view)

@@ -3,6 +3,7 @@
 
 uniform sampler2D image;
 uniform sampler2DShadow shadow_map;
+uniform int shadow_looks;  // 1 will do where a pixel is made of whole squares of samples; otherwise 4
 uniform float cutoff, metallic, roughness;
 
 in vec3 place, facing;
@@ -17,9 +18,15 @@ float sunlit(vec3 normal) {
     vec2 nudge = 1.5 / vec2(textureSize(shadow_map, 0));
     float lift = 3.0 * max(nudge.x * shadow_size.x, nudge.y * shadow_size.y);  // or a surface would shadow itself
     vec3 at = (to_shadow * vec4(place + (normal + key_light) * lift, 1.0)).xyz;
-    // Each sample of a pixel looks to another side, so the edge is softened for the price of one look.
+    // Each sample in a square of four looks to another side first.
     vec2 odd = mod(floor(gl_FragCoord.xy), 2.0) * 2.0 - 1.0;
-    return textureLod(shadow_map, at + vec3(nudge * (0.7 * odd + 0.3 * vec2(-odd.y, odd.x)), 0.0), 0.0);
+    vec2 side = 0.7 * odd + 0.3 * vec2(-odd.y, odd.x);
+    float lit = 0.0;
+    for (int i = 0; i < shadow_looks; i++) {
+        lit += textureLod(shadow_map, at + vec3(nudge * side, 0.0), 0.0);
+        side = vec2(-side.y, side.x);
+    }
+    return lit / float(shadow_looks);
 }
 
 vec3 shaded(vec3 albedo) {
