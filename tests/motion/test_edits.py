@@ -236,3 +236,28 @@ def test_foot_lock_plants_a_sliding_clip_and_refuses_a_beast():
     assert np.median(slides[heights < 0.001]) < 0.005
     with pytest.raises(supple.NotHumanoidError):
         motion.foot_lock(take("gltf/Fox.glb"))
+
+
+@pytest.mark.parametrize("name", ["bvh/cmu_02_01_walk.bvh", "asf/16/16_15_walk.amc", "asf/16/16_35_jog.amc"])
+@pytest.mark.parametrize("hero", ["characters/kaykit_knight.glb", "vrm/godette_vrm0.vrm"])
+def test_a_cycle_stays_closed_through_retargeting(hero, name):
+    clip = supple.retarget(motion.loop(take(name), foot_lock=False), load(hero))
+    assert "seam" not in {finding.kind for finding in motion.check(clip, load(hero), loop=True).findings}
+
+
+def test_an_added_t_pose_is_not_blended_into_a_seam():
+    walk = take("bvh/cmu_12_01_walk.bvh")
+    hands = motion.join(walk, walk).sample(walk.duration + np.linspace(-0.3, 0.3, 20)).positions(["leftHand", "hips"])
+    assert (hands[:, 0, 1] < hands[:, 1, 1] + 0.1).all()
+
+
+def test_keys_off_any_rate_survive_going_in_place_and_back():
+    run = take("gltf/Fox.glb", "Run")
+    np.testing.assert_allclose(
+        places(motion.with_travel(motion.in_place(run)), run.times), places(run, run.times), atol=0.01
+    )
+
+
+def test_an_edit_of_a_whole_character_is_refused():
+    with pytest.raises(InvalidValueError, match="mirror takes a Clip"):
+        motion.mirror(supple.load("walk"))

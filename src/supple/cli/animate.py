@@ -68,7 +68,9 @@ def animate(
         _summarise(source, result)
     say_reductions(animated.reductions)
     if order is None:
-        say(f"wrote {output}: {animated.character.name} with {counted(len(animated.clips), 'new clip')}")
+        last, count = animated.clips[-1], len(animated.clips)
+        added = f"{last.name} ({last.duration:.2f} s)" if count == 1 else f"{count} new clips"
+        say(f"wrote {output}: {animated.character.name} with {added}")
         return
     if len(animated.clips) > 1:
         warn(f"{output} shows only the last of {len(animated.clips)} clips; --join makes one of them all")

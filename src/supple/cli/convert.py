@@ -19,6 +19,7 @@ def convert(
     output: options.Output,
     edits: Edits,
     clip: options.Clips = None,
+    bone_map: options.Map = None,
     unit: options.Unit = None,
     up: options.Up = None,
     allow_outside: options.AllowOutside = False,
@@ -29,7 +30,7 @@ def convert(
     from supple.pipeline.files import blaming, check_output, load, save
 
     check_output(output)
-    character = load(file, unit=unit, up=up, allow_outside=allow_outside)
+    character = load(file, unit=unit, up=up, bone_map=bone_map, allow_outside=allow_outside)
     if clip:
         with blaming(file):
             character = character.without_clips().with_clips(*(character.clips[name] for name in dict.fromkeys(clip)))

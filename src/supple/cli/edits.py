@@ -93,7 +93,8 @@ def _metres(text: str) -> float:
     from supple.pipeline.guesses import UNITS
 
     found = re.fullmatch(rf"\s*({_NUMBER})\s*([a-z]*)\s*", text.lower())
-    if not found or (found[2] or "m") not in UNITS or not 0 < _number(found[1]) < math.inf:
+    # A bare number is in metres, so a large one was meant in another unit.
+    if not found or (found[2] or "m") not in UNITS or not 0 < _number(found[1]) < (math.inf if found[2] else 0.1):
         raise typer.BadParameter(f"give a length such as 1mm, 0.5cm or 0.001, not {text!r}", param_hint="--tolerance")
     return _number(found[1]) * UNITS[found[2] or "m"]
 

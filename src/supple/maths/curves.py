@@ -30,6 +30,16 @@ def smooth(values: Floats, sigma: float, *, level: bool = False) -> Floats:
     return blurred[:, radius:-radius].T.reshape(values.shape)
 
 
+def smooth_cycle(values: Floats, sigma: float) -> Floats:
+    """As `smooth`, for values whose last sample is the first of the next lap, which goes on from there."""
+    count, shape = len(values) - 1, (-1, *[1] * (values.ndim - 1))
+    laps = np.linspace(0, 1, count + 1).reshape(shape) * (values[-1] - values[0])
+    gains = np.exp(-2 * (np.pi * min(sigma, 1e6) * np.fft.rfftfreq(count)) ** 2).reshape(shape)
+    blurred = np.fft.irfft(np.fft.rfft((values - laps)[:-1], axis=0) * gains, count, axis=0)
+    closed: Floats = np.concatenate([blurred, blurred[:1]]) + laps
+    return closed
+
+
 def running_max(values: Floats, radius: int) -> Floats:
     """The largest value within `radius` samples of each."""
     out, reached = values.copy(), 0

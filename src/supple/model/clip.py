@@ -215,6 +215,13 @@ def frame_times(duration: float, fps: float) -> Floats:
     return frozen(np.linspace(0, duration, max(round(steps), duration > 0) + 1), np.float64)
 
 
+def with_key_times(frames: Floats, clip: Clip) -> Floats:
+    """Rising `frames`, and among them the clip's key times that are not on one."""
+    after = np.minimum(np.searchsorted(frames, clip.times), len(frames) - 1)
+    off = np.minimum(np.abs(frames[after] - clip.times), np.abs(frames[after - 1] - clip.times))
+    return np.union1d(frames, clip.times[off > 2e-4])
+
+
 def keyed(times: Floats, poses: Pose, name: str, interpolation: Interpolation = "linear") -> Clip:
     """A clip through `poses` (key,) at valid `times`. What rests gets no track, and what holds still two keys."""
     times = frozen(times, np.float64)

@@ -7,7 +7,7 @@ Local arrays are (pose, joint, n), or (1, joint, n) where all poses share them. 
 from supple.maths import kernels as k
 from supple.maths import simd
 from supple.maths.arrays import LANES, Floats, Ints
-from supple.maths.jit import inline, kernel
+from supple.maths.jit import inline, kernel, routine
 from supple.maths.simd import Lanes
 
 _ROW, _MATRIX = 4 * LANES, 12 * LANES
@@ -38,30 +38,12 @@ def _across(array: Floats, first: int, joint: int) -> k.Quat:
 @inline
 def _times(scratch: Floats, at: int, rows: tuple[k.Quat, k.Quat, k.Quat]) -> k.Quat:
     """A row of the parent's matrix, kept in `scratch` from `at`, times the local matrix."""
-    x, y, z, w = _load_row(scratch, at)
+    x, y, z, w = simd.load_quat(scratch, at)
     out = k.add_scaled4(k.add_scaled4(k.scale4(rows[0], x), rows[1], y), rows[2], z)
     return out[0], out[1], out[2], out[3] + w
 
 
-@inline
-def _load_row(scratch: Floats, at: int) -> k.Quat:
-    return (
-        simd.load8(scratch, at),
-        simd.load8(scratch, at + LANES),
-        simd.load8(scratch, at + 2 * LANES),
-        simd.load8(scratch, at + 3 * LANES),
-    )
-
-
-@inline
-def _store_row(scratch: Floats, at: int, row: k.Quat) -> None:
-    simd.store(scratch, at, row[0])
-    simd.store(scratch, at + LANES, row[1])
-    simd.store(scratch, at + 2 * LANES, row[2])
-    simd.store(scratch, at + 3 * LANES, row[3])
-
-
-@kernel
+@routine
 def _solve(
     parents: Ints, needed: Ints, translations: Floats, rotations: Floats, scales: Floats, first: int, scratch: Floats
 ) -> None:
@@ -72,9 +54,9 @@ def _solve(
         if parents[joint] >= 0:
             at = parents[joint] * _MATRIX
             rows = _times(scratch, at, rows), _times(scratch, at + _ROW, rows), _times(scratch, at + 2 * _ROW, rows)
-        _store_row(scratch, joint * _MATRIX, rows[0])
-        _store_row(scratch, joint * _MATRIX + _ROW, rows[1])
-        _store_row(scratch, joint * _MATRIX + 2 * _ROW, rows[2])
+        simd.store_quat(scratch, joint * _MATRIX, rows[0])
+        simd.store_quat(scratch, joint * _MATRIX + _ROW, rows[1])
+        simd.store_quat(scratch, joint * _MATRIX + 2 * _ROW, rows[2])
 
 
 @kernel
@@ -102,9 +84,9 @@ def matrices(
         _solve(parents, needed, t, q, s, first, scratch)
         for i in range(len(wanted)):
             at = wanted[i] * _MATRIX
-            xs = simd.transpose(*_load_row(scratch, at))
-            ys = simd.transpose(*_load_row(scratch, at + _ROW))
-            zs = simd.transpose(*_load_row(scratch, at + 2 * _ROW))
+            xs = simd.transpose(*simd.load_quat(scratch, at))
+            ys = simd.transpose(*simd.load_quat(scratch, at + _ROW))
+            zs = simd.transpose(*simd.load_quat(scratch, at + 2 * _ROW))
             for lane in range(4):
                 to = 16 * (min(first + lane, last) * len(wanted) + i)
                 simd.store(out, to, simd.join(simd.low(xs[lane]), simd.low(ys[lane])))
@@ -132,10 +114,10 @@ def orientations(
             x, y, z, w = _across(q, first, joint)
             turn = x * signs[joint, 0], y * signs[joint, 1], z * signs[joint, 2], w
             if parents[joint] >= 0:
-                turn = k.multiply(_load_row(scratch, parents[joint] * _ROW), turn)
-            _store_row(scratch, joint * _ROW, k.scale4(turn, 1 / simd.sqrt(k.dot4(turn, turn))))
+                turn = k.multiply(simd.load_quat(scratch, parents[joint] * _ROW), turn)
+            simd.store_quat(scratch, joint * _ROW, k.scale4(turn, 1 / simd.sqrt(k.dot4(turn, turn))))
         for i in range(len(wanted)):
-            pairs = simd.transpose(*_load_row(scratch, wanted[i] * _ROW))
+            pairs = simd.transpose(*simd.load_quat(scratch, wanted[i] * _ROW))
             for lane in range(4):
                 simd.store(out, 4 * (min(first + lane, last) * len(wanted) + i), simd.low(pairs[lane]))
                 simd.store(out, 4 * (min(first + lane + 4, last) * len(wanted) + i), simd.high(pairs[lane]))

@@ -25,7 +25,7 @@ _HEADER, _LANE, _TITLE, _CHART, _FOOTER = 76, 20, 34, 130, 48
 
 _PAPER, _PANEL, _GRID, _FAINT, _INK = "#ffffff", "#f6f7f9", "#e2e5ea", "#6b7280", "#1c2230"
 _GOOD, _FAULT, _FAULT_WASH = "#1a8754", "#d6334b", "#fbe3e6"
-_FEET = ("left", "#2563c9", "#a9c3ee"), ("right", "#dd8500", "#f2cf9a")  # on the ground, and in the air
+_FEET = ("left", "#dd8500", "#f2cf9a"), ("right", "#2563c9", "#a9c3ee")  # on the ground, and in the air
 
 
 def check_plot_path(path: Path) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -81,7 +82,8 @@ class Performance:
         # shows no roll, and keeps that of the frames around.
         off = np.arctan2(vector.dot(vector.cross(usual, fold), upper), vector.dot(usual, fold))
         trust = curves.smoothstep(bend, 0.15, 0.75) * curves.smoothstep(np.abs(off), 0.9 * np.pi, 0.5 * np.pi)
-        held, held_trust = curves.smooth(vector.stack(trust * off, trust), _ROLL_MEMORY * self.rate, level=True).T
+        held, held_trust = self.blurred(vector.stack(trust * off, trust), _ROLL_MEMORY, level=True).T
+        held_trust = np.maximum(held_trust, 0)
         roll = trust * off + (1 - trust) * held / (held_trust + 0.05)
         hinge = usual * np.cos(roll)[:, None] + vector.cross(upper, usual) * np.sin(roll)[:, None]
         return limb.turn(np.stack([upper, lower]), hinge)
@@ -95,6 +97,13 @@ class Performance:
                 return vector.normalize(bone)
         return quaternion.rotate(self.turn(joints[top]), limb.direction)
 
+    def blurred(self, values: Floats, seconds: float, *, level: bool = False) -> Floats:
+        """`values` (frame, ...) smoothed in time; across the seam, if this is a cycle."""
+        if self.cycle_travel is None:
+            return curves.smooth(values, seconds * self.rate, level=level)
+        return curves.smooth_cycle(values, seconds * self.rate)
+
+    @cached_property
     def cycle_travel(self) -> Floats | None:
         """(3,): how far the clip goes over the ground, if it ends in the pose in which it began."""
         joints, hips = list(self.anatomy.joints.values()), self.anatomy.joints["hips"]

@@ -1,16 +1,39 @@
 """A clip as even frames and back, and the arithmetic of whole poses."""
 
+import functools
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from typing import Concatenate, ParamSpec
 
 import numpy as np
 
-from supple.errors import warn
+from supple.errors import InvalidValueError, warn
 from supple.formats.gltf.carried import ClipData
 from supple.maths import quaternion
 from supple.maths.arrays import Floats
-from supple.model import Clip, Pose
-from supple.model.clip import frame_times, keyed
+from supple.model import Clip, Pose, Track
+from supple.model.clip import frame_times, keyed, with_key_times
 from supple.model.posing import replaced
+
+Rest = ParamSpec("Rest")
+
+
+def edit(function: Callable[Concatenate[Clip, Rest], Clip]) -> Callable[Concatenate[Clip, Rest], Clip]:
+    """Marks a public edit, whose first argument is checked to be a clip."""
+
+    @functools.wraps(function)
+    def checked(clip: Clip, /, *arguments: Rest.args, **options: Rest.kwargs) -> Clip:
+        if not isinstance(clip, Clip):
+            raise InvalidValueError(f"{function.__name__} takes a Clip, such as character.clips[0], not {clip!r}")
+        return function(clip, *arguments, **options)
+
+    return checked
+
+
+def keys_of(clip: Clip) -> tuple[Floats, Pose]:
+    """As `frames_of`, with any keys that lie between the frames."""
+    times = with_key_times(frame_times(clip.duration, clip.fps), clip)
+    return times, clip.sample(times)
 
 
 def frames_of(clip: Clip, fps: float | None = None) -> tuple[Floats, Pose]:
@@ -19,9 +42,15 @@ def frames_of(clip: Clip, fps: float | None = None) -> tuple[Floats, Pose]:
     return times, clip.sample(times)
 
 
-def rekeyed(clip: Clip, times: Floats, poses: Pose) -> Clip:
-    """`clip` with these keys in place of its own."""
-    return replace(clip, tracks=keyed(times, poses, clip.name).tracks)
+def rekeyed(clip: Clip, times: Floats, poses: Pose, moved: Collection[int] | None = None) -> Clip:
+    """`clip` with these keys in place of its own; or only of those that place and turn the `moved` joints."""
+
+    def is_new(track: Track) -> bool:
+        return moved is None or (track.channel in ("translation", "rotation") and track.target in moved)
+
+    every = keyed(times, poses, clip.name).tracks
+    tracks = [*(track for track in clip.tracks if not is_new(track)), *filter(is_new, every)]
+    return replace(clip, tracks=tracks if any(track.times[-1] >= times[-1] for track in tracks) else every)
 
 
 def off_its_clock(clip: Clip) -> Clip:

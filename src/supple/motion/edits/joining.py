@@ -11,6 +11,7 @@ from supple.model import Clip, Event, Pose
 from supple.model.clip import keyed
 from supple.model.pose import require_fit
 from supple.model.posing import orientations_of, oriented, positioned, replaced
+from supple.motion.body.performance import without_calibration
 from supple.motion.edits.frames import changed, coasting, difference, frames_of, off_its_clock
 from supple.motion.edits.travel import body_joint, ground_track, in_place, movers, with_travel
 
@@ -27,7 +28,10 @@ def join(*clips: Clip, blend: float = 0.4) -> Clip:
     skeleton, fps = clips[0].skeleton, max(clip.fps for clip in clips)
     for clip in clips:
         require_fit(clip.skeleton, skeleton, f"clip {clip.name!r}")
-    sampled = (frames_of(with_travel(replace(off_its_clock(clip), skeleton=skeleton)), fps) for clip in clips)
+    sampled = (
+        frames_of(with_travel(replace(off_its_clock(without_calibration(clip)), skeleton=skeleton)), fps)
+        for clip in clips
+    )
     times, parts = map(list, zip(*sampled, strict=True))
     parts, carried = _on_the_body(parts)
     for i in range(1, len(parts)):

@@ -10,7 +10,7 @@ from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats, Ints
 from supple.model import Character, Clip, Placement, Pose
 from supple.motion.edits import planting
-from supple.motion.edits.frames import changed, coasting, difference, frames_of, rekeyed
+from supple.motion.edits.frames import changed, coasting, difference, edit, frames_of, rekeyed
 from supple.motion.edits.timing import trim
 from supple.motion.edits.travel import ground_track, in_place, is_cycle, movers, with_travel
 
@@ -23,6 +23,7 @@ _EASING = 0.15  # seconds
 _MOST_JOINTS = 32
 
 
+@edit
 def loop(clip: Clip, character: Character | None = None, *, foot_lock: bool = True) -> Clip:
     """The best cycle in the clip, closed in pose and in velocity, starting at the origin and facing +Z.
 

@@ -12,10 +12,12 @@ from supple.model.roles import is_humanoid
 from supple.motion.body.anatomy import Anatomy
 from supple.motion.body.stance import standing_pose
 from supple.motion.edits.counterparts import joint_counterparts, morph_counterparts, other_side_of_event
+from supple.motion.edits.frames import edit
 
 _EVEN_ENOUGH = np.radians(8)  # a rest pose that is this near to symmetric is taken to be so
 
 
+@edit
 def mirror(clip: Clip) -> Clip:
     """The clip as in a mirror, with the author's keys. Morphs and events named for a side change sides too."""
     skeleton, path = clip.skeleton, clip.root_motion

@@ -5,9 +5,11 @@ from dataclasses import replace
 from supple.errors import NotHumanoidError
 from supple.model import Character, Clip
 from supple.model.pose import require_fit
+from supple.motion.edits.frames import edit
 from supple.motion.retargeting import retarget_in_detail
 
 
+@edit
 def foot_lock(clip: Clip, character: Character | None = None) -> Clip:
     """A humanoid's clip with its soles planted on y = 0. The `character` gives their shape; else a usual foot does."""
     character = Character(clip.skeleton) if character is None else character

@@ -10,12 +10,13 @@ from supple.maths.arrays import Floats, checked, positive
 from supple.model import Clip, Placement, Pose
 from supple.model.posing import replaced
 from supple.motion.body.performance import without_calibration
-from supple.motion.edits.frames import changed, difference, frames_of, rekeyed
+from supple.motion.edits.frames import changed, difference, edit, frames_of, keys_of, rekeyed
 from supple.motion.edits.travel import ground_track, is_cycle, movers
 
 _COURSE = 0.4  # seconds; slower changes of place and heading are the figure's course, and not its pose
 
 
+@edit
 def smooth(clip: Clip, seconds: float = 0.025) -> Clip:
     """A Gaussian blur in time, with a standard deviation of `seconds`. The default takes out noise above 10 Hz.
 
@@ -39,19 +40,22 @@ def smooth(clip: Clip, seconds: float = 0.025) -> Clip:
     )
 
 
+@edit
 def exaggerate(clip: Clip, factor: float) -> Clip:
     """Each joint `factor` times as far from its mean pose: 1 changes nothing, and 0 leaves only that pose.
 
     The travel grows with the stride, and the figure keeps to its headings.
     """
-    if (factor := float(checked("the exaggeration", factor, (), np.float64))) < 0:
-        raise InvalidValueError(f"the exaggeration must be 0 or more, not {factor:g}")
-    times, poses = frames_of(without_calibration(clip))
+    if not 0 <= (factor := float(checked("the exaggeration", factor, (), np.float64))) <= 100:
+        raise InvalidValueError(f"the exaggeration must be from 0 to 100, not {factor:g}")
+    times, poses = keys_of(without_calibration(clip))
     track, carried, cyclic = ground_track(poses), movers(poses), len(times) > 2 and is_cycle(poses)
     course = Placement(*(_blurred(values, _COURSE * clip.fps, cyclic) for values in (track.translation, track.heading)))
     poses = course.inverse().carry(poses, carried)
     mean = _mean(poses)
+    least, most = poses.weights.min(0, initial=0), poses.weights.max(0, initial=1)
     poses = changed(mean, factor * difference(mean, poses))
+    poses = replaced(poses, None, weights=np.clip(poses.weights, least, most))
     start = course.translation[0]
     poses = Placement(start + factor * (course.translation - start), course.heading).carry(poses, carried)
     return replace(rekeyed(clip, times, poses), root_motion=clip.root_motion and clip.root_motion.scaled(factor))
@@ -65,12 +69,4 @@ def _mean(poses: Pose) -> Pose:
 
 
 def _blurred(values: Floats, sigma: float, cyclic: bool) -> Floats:
-    """A cycle's values go on past both ends, as they would in the laps before and after."""
-    if not cyclic:
-        return curves.smooth(values, sigma)
-    count, lap = len(values) - 1, values[-1] - values[0]
-    margin = int(3 * sigma) + 1
-    laps, steps = np.divmod(np.arange(-min(margin, 50 * count), count + min(margin, 50 * count) + 1), count)
-    extended = values[steps] + laps.reshape(-1, *[1] * lap.ndim) * lap
-    start = (len(extended) - len(values)) // 2
-    return curves.smooth(extended, sigma)[start : start + len(values)]
+    return curves.smooth_cycle(values, sigma) if cyclic else curves.smooth(values, sigma)

@@ -9,16 +9,20 @@ from supple.maths import curves
 from supple.maths.arrays import Floats, checked, positive
 from supple.model import Clip, Event, Track, Trajectory
 from supple.model.clip import frame_times
-from supple.motion.edits.frames import off_its_clock, rekeyed
+from supple.motion.body.performance import without_calibration
+from supple.motion.edits.frames import edit, off_its_clock, rekeyed
 
 _SAME_TIME = 2e-5  # seconds; files round their times
 
 
+@edit
 def trim(clip: Clip, start: float = 0.0, end: float | None = None) -> Clip:
     """The part from `start` to `end` seconds, beginning at 0. The author's keys within it are kept."""
     start, end = checked(
         "the ends of a trim", [start, clip.duration if end is None else end], (2,), np.float64
     ).tolist()
+    if not clip.duration and start >= 0:  # a single pose
+        return clip
     if not 0 <= start < min(end, clip.duration):
         raise InvalidValueError(
             f"cannot trim {clip.name!r} to {start:g}:{end:g}; it runs from 0 to {clip.duration:.4g} s"
@@ -36,6 +40,7 @@ def trim(clip: Clip, start: float = 0.0, end: float | None = None) -> Clip:
     )
 
 
+@edit
 def retime(clip: Clip, speed: float) -> Clip:
     """The same keys, played `speed` times as fast."""
     speed, path = positive("speed", speed), clip.root_motion
@@ -51,11 +56,12 @@ def retime(clip: Clip, speed: float) -> Clip:
     )
 
 
+@edit
 def resample(clip: Clip, fps: float) -> Clip:
     """Linear keys at `fps` a second. The last is at the clip's end, so its step may be half a frame off."""
     times = np.arange(len(frame_times(clip.duration, fps))) / fps
     times[-1] = clip.duration
-    return rekeyed(clip, times, clip.sample(times))
+    return rekeyed(clip, times, without_calibration(clip).sample(times))
 
 
 def _cut(track: Track, start: float, end: float, ends: Floats) -> Track:

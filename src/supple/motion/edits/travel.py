@@ -10,34 +10,40 @@ from supple.maths.vector import LEVEL, UP
 from supple.model import Clip, Placement, Pose, Skeleton, Trajectory
 from supple.model.roles import is_humanoid
 from supple.motion.body.stance import pair
-from supple.motion.edits.frames import difference, frames_of, rekeyed
+from supple.motion.edits.frames import difference, edit, keys_of, rekeyed
 
 _SWAY = 0.3  # seconds; quicker shifts of the body are part of the pose and not of its travel
 _CLOSED = np.radians(2)
 
 
+@edit
 def in_place(clip: Clip) -> Clip:
     """The clip made on the spot, over the origin, with its travel kept as its `root_motion`. Its turns stay."""
     clip = with_travel(clip)
-    times, poses = frames_of(clip)
+    times, poses = keys_of(clip)
     track = ground_track(poses).translation
     if is_cycle(poses):  # at an even speed, so that the seam stays closed
-        share = np.linspace(0, 1, len(times))[:, None]
+        share = times[:, None] / max(clip.duration, 1e-9)
         path = track[0] + share * (track[-1] - track[0])
         path += (track - path)[: max(len(times) - 1, 1)].mean(0)
         kept = [0, -1][: len(times)]
     else:
         path, kept = curves.smooth(track, _SWAY * clip.fps), list(range(len(times)))
-    moved = rekeyed(clip, times, Placement(-path).carry(poses, movers(poses)))
+    carried = movers(poses)
+    moved = rekeyed(clip, times, Placement(-path).carry(poses, carried), carried)
     return replace(moved, root_motion=Trajectory(times[kept], path[kept]))
 
 
+@edit
 def with_travel(clip: Clip) -> Clip:
     """The clip with its `root_motion`, if it has one, put back into its keys."""
     if clip.root_motion is None:
         return clip
-    times, poses = frames_of(clip)
-    return replace(rekeyed(clip, times, clip.root_motion.sample(times).carry(poses, movers(poses))), root_motion=None)
+    times, poses = keys_of(clip)
+    carried = movers(poses)
+    return replace(
+        rekeyed(clip, times, clip.root_motion.sample(times).carry(poses, carried), carried), root_motion=None
+    )
 
 
 def body_joint(skeleton: Skeleton) -> int:

@@ -21,6 +21,7 @@ _STILL = 0.23  # of the body's pace
 _LEAST_PACE = 1.1  # legs a second
 _GLIMPSE = 1 / 30  # seconds over which a speed is taken
 _SHORTEST_CONTACT = 0.085
+_SHORTEST_PASS = 0.4  # legs that the body goes in a contact, which in a sprint take less time than that
 _SHORTEST_STEP = 0.06
 _CYCLE_MARGIN = 5.0
 
@@ -77,7 +78,7 @@ class Footing:
                 performance, points[:, side], turns[:, side], still[:, side, 0] & still[:, side, 1]
             )
             heights[:, side] = np.minimum(points[:, side, 0, 1], points[:, side, 1, 1] + drop)
-        resting = _tidied(still[..., 0] | still[..., 1], rate)
+        resting = _tidied(still[..., 0] | still[..., 1], pace, rate)
         places = points[:, :, 0] - drift[:, None]
         level = quaternion.rotate(quaternion.multiply(turns, flattening), UP)[..., 1] > np.cos(np.radians(35))
         standing = resting & level & (hips[:, None, 1] - places[..., 1] > 0.62)
@@ -125,7 +126,7 @@ class Footing:
 
 
 def _steps(performance: Performance) -> tuple[Ints, slice, Floats]:
-    frames, travel = np.arange(len(performance)), performance.cycle_travel()
+    frames, travel = np.arange(len(performance)), performance.cycle_travel
     if travel is None:
         return frames, slice(0, len(frames)), np.zeros((len(frames), 3))
     margin = min(len(frames) - 1, round(_CYCLE_MARGIN * performance.rate))
@@ -157,7 +158,7 @@ def _velocity(points: Floats, rate: float) -> Floats:
 def _belt_velocity(points: Floats, velocities: Floats, travel: Floats) -> Floats:
     """(3,): how the ground moves under a take made on the spot. Zero for any other take."""
     heights = points[..., 1] - np.partition(points[..., 1], len(points) // 20, axis=0)[len(points) // 20]
-    slips = velocities[heights < 0.02] * LEVEL
+    slips = velocities[:, :, 1][heights[:, :, 1] < 0.015] * LEVEL  # a toe is still for longer than an ankle
     belt: Floats = np.median(slips, axis=0)
     speed = vector.length(belt)
     steady = np.median(vector.length(slips - belt)) < 0.5 * speed
@@ -186,12 +187,13 @@ def _rest_floor(performance: Performance) -> float | None:
     return None if height is None else height / performance.anatomy.leg
 
 
-def _tidied(still: Bools, rate: float) -> Bools:
+def _tidied(still: Bools, pace: Floats, rate: float) -> Bools:
     """Widened by the time over which speeds were taken, and without flickers either way."""
     resting = curves.running_max(still, max(1, round(rate * _GLIMPSE / 2)))
     for flags in resting.T:
         for start, end in curves.runs(flags):
-            flags[start:end] = end - start > _SHORTEST_CONTACT * rate or start == 0 or end == len(flags)
+            shortest = min(_SHORTEST_CONTACT, _SHORTEST_PASS / pace[start])
+            flags[start:end] = end - start > shortest * rate or start == 0 or end == len(flags)
         for start, end in curves.runs(~flags):
             flags[start:end] = end - start < _SHORTEST_STEP * rate and start > 0 and end < len(flags)
     return resting

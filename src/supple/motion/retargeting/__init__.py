@@ -7,11 +7,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from supple.errors import InvalidValueError, NotHumanoidError
 from supple.model import Character, Clip, Skeleton
-from supple.model.clip import keyed
+from supple.model.clip import keyed, with_key_times
 from supple.model.fitting import fitted
 from supple.model.roles import SIDES, is_humanoid
 from supple.motion.body.anatomy import Anatomy
@@ -163,8 +161,7 @@ def _between_creatures(clip: Clip, target: Character, given: dict[int, int], ref
             f"{refusal}, and the two rigs do not share their joint names; "
             "pair the joints in a map (--map FILE and --source-map FILE, or pairs= in Python)"
         )
-    times = np.unique(np.concatenate([key_grid(clip), clip.times]).round(5))
-    times[-1] = clip.duration
+    times = with_key_times(key_grid(clip), clip)
     pose, scale = creatures.transfer(clip.sample(times), ours, pairs)
     result = replace(keyed(times, pose, clip.name), root_motion=clip.root_motion and clip.root_motion.scaled(scale))
     return Retargeted(result, "name", len(pairs), scale)

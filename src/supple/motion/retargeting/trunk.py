@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from supple.maths import curves, quaternion, vector
+from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats
 from supple.motion.body.anatomy import Anatomy
 from supple.motion.body.performance import Performance
@@ -32,7 +32,7 @@ def _pelvis_turn(source: Performance, target: Anatomy) -> Floats:
     turn, excess = source.pelvis_turn(), float(1 - 1.3 * theirs / max(float(ours), 1e-9))
     if excess <= 0:
         return turn
-    turn = vector.normalize(curves.smooth(quaternion.continuous(turn), 0.04 * excess * source.rate))
+    turn = vector.normalize(source.blurred(quaternion.continuous(turn), 0.04 * excess))
     across = quaternion.rotate(turn, vector.LEFT)
     levelling = _MOST_LEVELLING * np.tanh(excess * across[:, 1] / _MOST_LEVELLING)
     return quaternion.multiply(
