@@ -1,0 +1,330 @@
+"""Playing a graph for one character or for a crowd."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from supple.errors import InvalidValueError, UnknownNameError, unknown_name
+from supple.graph import layout as at
+from supple.graph import workers
+from supple.graph.baking import bake
+from supple.graph.compiler import compile_graph, seconds
+from supple.graph.engine import Engine
+from supple.graph.frame import Frame, Source, placement_in
+from supple.graph.library import Library
+from supple.graph.nodes import Node, Play, StateMachine
+from supple.graph.parameters import Parameters
+from supple.maths.arrays import Floats, Ints, finite
+from supple.model import Character, Clip, Context, Modifier, Placement, Skeleton
+from supple.model.fields import unique_names
+from supple.model.modifier import State
+
+AXES = ("x", "y", "z", "turn")
+MOST_CHARACTERS = 10_000_000
+_LONGEST_STEP = 1e6  # seconds
+
+
+class Animator:
+    """Plays a graph for `count` characters, each with its own parameters, clocks, states and place in the world.
+
+    Args:
+        graph: a node, a clip or a clip's name. With none, the characters rest until `play` is called.
+        threads: all cores by default. The results do not depend on it.
+        modifiers: run in this order, after the graph.
+        root_motion: which of "x", "y", "z" and "turn" are taken out of the pose and reported; the rest stay in it.
+        moves: which of those also move the placement; all by default. Leave out what your own physics owns.
+
+    Attributes:
+        params: the graph's parameters by name, each an array with a row for each character.
+        time: seconds since it began.
+
+    Where a method takes `who`, that is a character's id or an array of ids, and None is everyone.
+    """
+
+    def __init__(
+        self,
+        character: Character | Skeleton,
+        graph: Node = None,
+        *,
+        count: int = 1,
+        threads: int | None = None,
+        modifiers: Iterable[Modifier] = (),
+        root_motion: Iterable[str] = ("x", "z", "turn"),
+        moves: Iterable[str] | None = None,
+    ) -> None:
+        character = Character(character) if isinstance(character, Skeleton) else character
+        if not isinstance(character, Character) or not len(character.skeleton):
+            raise InvalidValueError(f"an Animator needs a Character or a Skeleton with joints, not {character!r}")
+        self.character, self.modifiers, self.time = character, tuple(modifiers), 0.0
+        self._library = Library(character, _axes(root_motion))
+        self._moves = [axis in _axes(AXES if moves is None else moves) for axis in AXES]
+        self._threads = workers.all_cores() if threads is None else _whole("threads", threads, 1, 1024)
+        # With no graph, `play` adds a state to this machine for each thing that it is given.
+        self._played: dict[object, str] | None = {} if graph is None else None
+        self._graph = StateMachine({"": None}) if graph is None else graph
+        self._source = Source(self._compiled(), np.empty(0, np.int64))
+        self._states: list[State] = [self._bound(modifier, 0) for modifier in self._stateful]
+        self._teleported, self._next_id = np.empty(0, bool), 0
+        self.add(count)
+
+    def __repr__(self) -> str:
+        return f"<Animator: {self.count} of {self.character.name!r} at {self.time:.3f} s>"
+
+    @property
+    def count(self) -> int:
+        """How many characters there are."""
+        return len(self._source.ids)
+
+    @property
+    def ids(self) -> Ints:
+        """(count,): each row's character, rising. An id stays the same when others are removed, and is not used again."""
+        return self._source.ids.copy()
+
+    @property
+    def placement(self) -> Placement:
+        """(count,): where the characters are. Its arrays may be written to, to nudge them; see also `place`."""
+        return placement_in(self._source.engine.crowd.state, at.PLACE)
+
+    def step(self, dt: float) -> Frame:
+        """Move everyone on by `dt` seconds."""
+        if not isinstance(dt, float | int | np.floating | np.integer) or not 0 <= dt <= _LONGEST_STEP:
+            raise InvalidValueError(f"dt must be a number of seconds from 0 to {_LONGEST_STEP:g}, not {dt!r}")
+        self.params._check()
+        source, dt = self._source, float(dt)
+        engine = source.engine
+        for (matching, slot), state in zip(engine.program.matchers, self._states[len(self.modifiers) :], strict=True):
+            matching.steer(
+                state,
+                engine.crowd.state[:, slot : slot + at.MATCH_SLOTS],
+                self.params,
+                self._context(dt),
+                self._threads,
+            )
+        source.step, source.posed, self.time = source.step + 1, False, self.time + dt
+        engine.step(dt, not self.modifiers)
+        if self.modifiers:
+            buffers, context = source.pose_buffers(), self._context(dt)
+            for modifier, state in zip(self.modifiers, self._states, strict=False):
+                modifier.apply(state, buffers, context)
+            engine.draw(buffers)
+        if self._states:
+            self._teleported[:] = False
+        return Frame(source, self.time, dt)
+
+    def play(
+        self,
+        what: Node,
+        *,
+        fade: float = 0.2,
+        loop: bool = True,
+        speed: float = 1.0,
+        inertial: bool = False,
+        who: ArrayLike | None = None,
+    ) -> Animator:
+        """Go over to `what` in `fade` seconds, and give back this animator.
+
+        With no graph it is a clip, a clip's name or any node; `loop` and `speed` are for a clip. With a graph it is the
+        name of a state. Those who are looping it already carry on, so it may be called every frame.
+        """
+        rows, fade = self._rows(who), seconds("fade", fade)
+        if self._played is not None:
+            what = self._as_state(what, loop, speed)
+        elif (loop, speed) != (True, 1):
+            raise InvalidValueError("a state plays as its graph says; set its speed and mode with Play")
+        machines = self._source.engine.program.machines
+        holder = next(((machine, slot) for machine, slot in machines if what in list(machine.states)), None)
+        if holder is None:
+            raise unknown_name("state", what, dict.fromkeys(name for machine, _ in machines for name in machine.states))
+        (machine, slot), state = holder, self._source.engine.crowd.state
+        index = list(machine.states).index(str(what))
+        if loop:
+            state[rows, slot + at.REQUEST] = 0
+            rows = rows[self._current(machine, slot)[rows] != index]
+        state[rows, slot + at.REQUEST], state[rows, slot + at.REQUEST_INERTIAL] = index + 1, inertial
+        state[rows, slot + at.REQUEST_DURATION] = np.where(state[rows, slot + at.DEPTH] > 0, fade, 0)
+        return self
+
+    def trigger(self, name: str, who: ArrayLike | None = None) -> None:
+        """Fire a trigger. It lasts for the next step, or until the exit time of a transition that waits for it."""
+        engine = self._source.engine
+        if name not in engine.program.triggers:
+            raise unknown_name("trigger", name, engine.program.triggers)
+        engine.crowd.parameters[self._rows(who), engine.program.triggers[name]] = 1
+
+    def state(self, machine: str | None = None) -> NDArray[np.str_]:
+        """(count,): the name of the state that each is in or is going to; of the outermost machine, or a named one."""
+        machines = self._source.engine.program.machines
+        found = next((pair for pair in machines if machine in (None, pair[0].name)), None)
+        if found is None:
+            raise unknown_name("state machine", machine, (other.name for other, _ in machines if other.name))
+        return np.array(list(found[0].states))[self._current(*found)]
+
+    def seek(self, times: ArrayLike = 0.0, who: ArrayLike | None = None) -> None:
+        """Put the clocks at `times`, one or one each, with no travel and no event. Fades end; states stay."""
+        rows, engine = self._rows(who), self._source.engine
+        times, state = _each("times", times, rows, ()), engine.crowd.state
+        if times.size and not 0 <= times.min() <= times.max() < 1e9:
+            raise InvalidValueError(f"times must be from 0 to 1e9 seconds, not {times.min():g} to {times.max():g}")
+        machines = [
+            (slot, self._current(machine, slot)[rows], state[rows, slot + at.REQUEST])
+            for machine, slot in engine.program.machines
+        ]
+        state[rows, at.STEP_TRAVEL :] = 0
+        state[rows, at.TOP + at.CLOCK], self._teleported[rows] = times, True
+        for slot, current, request in machines:
+            state[rows, slot + at.RESUME] = np.where(request > 0, request, current + 1)
+        self._source.step += 1
+
+    def place(
+        self, translation: ArrayLike | None = None, heading: ArrayLike | None = None, who: ArrayLike | None = None
+    ) -> None:
+        """Put characters somewhere else in the world, and tell the modifiers so. Values are one, or one each."""
+        rows, placement = self._rows(who), self.placement
+        translation = (
+            placement.translation[rows] if translation is None else _each("translation", translation, rows, (3,))
+        )
+        heading = placement.heading[rows] if heading is None else _each("heading", heading, rows, ())
+        placement.translation[rows], placement.heading[rows], self._teleported[rows] = translation, heading, True
+
+    def add(self, count: int = 1) -> Ints:
+        """Add characters at the origin, at the graph's start, in the last rows. Gives their ids."""
+        count = _whole("count", count, 0, MOST_CHARACTERS - self.count)
+        states = [self._bound(modifier, count) for modifier in self._stateful]
+        ids, self._next_id = np.arange(self._next_id, self._next_id + count), self._next_id + count
+        self._rebuild(self._source.engine, np.arange(self.count), count)
+        self._source.ids, self._teleported = (
+            np.append(self._source.ids, ids),
+            np.append(self._teleported, np.ones(count, bool)),
+        )
+        self._states = [
+            {key: np.concatenate([old[key], new[key]]) for key in old}
+            for old, new in zip(self._states, states, strict=True)
+        ]
+        return ids
+
+    def remove(self, who: ArrayLike) -> None:
+        """Remove characters. The others keep their ids and their order, and the rows close up."""
+        kept = np.delete(np.arange(self.count), self._rows(who))
+        self._rebuild(self._source.engine, kept, 0)
+        self._source.ids, self._teleported = self._source.ids[kept], self._teleported[kept]
+        self._states = [{key: array[kept] for key, array in state.items()} for state in self._states]
+
+    def rows(self, who: ArrayLike) -> Ints:
+        """The rows that these characters have now, in `params` and in a frame."""
+        return self._rows(who).reshape(np.shape(who))
+
+    def modifier_state(self, modifier: Modifier) -> State:
+        """A modifier's arrays, a row for each character; among them its "weight"."""
+        for other, state in zip(self.modifiers, self._states, strict=False):
+            if other is modifier:
+                return state
+        raise InvalidValueError(f"{modifier!r} is not one of this animator's modifiers")
+
+    def bake(
+        self,
+        duration: float,
+        *,
+        fps: float = 60.0,
+        each_step: Callable[[Animator], object] | None = None,
+        who: int | None = None,
+        name: str = "baked",
+    ) -> Clip:
+        """Run on for `duration` seconds, and give one character's motion in the world, the first's by default.
+
+        `each_step` is called with the animator before every step, to set parameters and fire triggers.
+        """
+        if not self.count:
+            raise InvalidValueError("there is no character to bake")
+        return bake(self, int(self.ids[0 if who is None else self.rows(who)]), duration, fps, each_step, name)
+
+    @property
+    def _stateful(self) -> list[Any]:
+        return [*self.modifiers, *(matching for matching, _ in self._source.engine.program.matchers)]
+
+    def _compiled(self) -> Engine:
+        return Engine(compile_graph(self._graph, self._library), self.character.skeleton, self._moves, self._threads)
+
+    def _bound(self, modifier: Modifier, count: int) -> State:
+        if not hasattr(modifier, "bind"):
+            raise InvalidValueError(f"a modifier needs the methods bind and apply, which {modifier!r} lacks")
+        state = modifier.bind(self.character.skeleton, count)
+        if any(np.shape(array)[:1] != (count,) for array in state.values()):
+            raise InvalidValueError(f"the state of {modifier!r} must be arrays with a row for each character")
+        return state
+
+    def _rebuild(self, engine: Engine, kept: Ints, added: int) -> None:
+        """Move the `kept` rows into `engine`, whose graph begins as the present one does, before `added` new ones."""
+        crowd = engine.newcomers(len(kept) + added)
+        for old, new in zip(self._source.engine.crowd[:-1], crowd[:-1], strict=True):  # matrices are made every step
+            new[(slice(len(kept)), *map(slice, old.shape[1:]))] = old[kept]
+        engine.crowd, self._source.step = crowd, self._source.step + 1
+        self._source, self.params = Source(engine, self._source.ids), Parameters(engine)
+
+    def _as_state(self, what: Node, loop: bool, speed: float) -> str:
+        assert self._played is not None and isinstance(self._graph, StateMachine)
+        if isinstance(what, Clip | str):
+            clip = self._library.clip(what)
+            key, what, name = (clip, loop, speed), Play(clip, speed=speed, mode="loop" if loop else "once"), clip.name
+        else:
+            key, name = (what,), "" if what is None else type(what).__name__
+        if what is not None and key not in self._played:
+            name = unique_names([*self._graph.states, name], "state")[-1]
+            graph = replace(self._graph, states={**self._graph.states, name: what})
+            engine = Engine(compile_graph(graph, self._library), self.character.skeleton, self._moves, self._threads)
+            self._states += [
+                self._bound(m, self.count)
+                for m, _ in engine.program.matchers[len(self._states) - len(self.modifiers) :]
+            ]
+            self._graph, self._played[key] = graph, name
+            self._rebuild(engine, np.arange(self.count), 0)
+        return self._played.get(key, "")
+
+    def _current(self, machine: StateMachine, slot: int) -> Ints:
+        state = self._source.engine.crowd.state
+        depth, resume = state[:, slot + at.DEPTH].astype(int), state[:, slot + at.RESUME].astype(int)
+        top = state[np.arange(self.count), slot + at.FADES + np.maximum(depth - 1, 0) * at.FADE_SLOTS].astype(int)
+        start = 0 if machine.start is None else list(machine.states).index(machine.start)
+        return np.where(depth > 0, top, np.where(resume > 0, resume - 1, start))
+
+    def _context(self, dt: float) -> Context:
+        contacts = self._source.engine.crowd.state[:, at.CONTACTS : at.CONTACTS + 2]
+        return Context(dt=dt, time=self.time, placement=self.placement, contacts=contacts, teleported=self._teleported)
+
+    def _rows(self, who: ArrayLike | None) -> Ints:
+        if who is None:
+            return np.arange(self.count)
+        ids, given = self._source.ids, np.asarray(who)
+        if given.dtype == bool and given.shape == ids.shape:
+            return np.flatnonzero(given)
+        wanted = finite("ids", given, np.int64).ravel()
+        if given.dtype == bool or len(missing := wanted[~np.isin(wanted, ids)]):
+            problem = (
+                f"a mask needs {len(ids)} values" if given.dtype == bool else f"no character has the id {missing[0]}"
+            )
+            raise UnknownNameError(f"{problem}; see animator.ids")
+        return np.searchsorted(ids, wanted)
+
+
+def _axes(names: Iterable[str]) -> set[str]:
+    axes = set(names.split() if isinstance(names, str) else names)
+    for axis in axes.difference(AXES):
+        raise unknown_name("axis", axis, AXES)
+    return axes
+
+
+def _whole(what: str, value: int, least: int, most: int) -> int:
+    if not isinstance(value, int | np.integer) or not least <= value <= most:
+        raise InvalidValueError(f"{what} must be a whole number from {least} to {most:,}, not {value!r}")
+    return int(value)
+
+
+def _each(what: str, values: ArrayLike, rows: Sequence[int] | Ints, own: tuple[int, ...]) -> Floats:
+    values, shape = finite(what, values, np.float64), (len(rows), *own)
+    if values.shape not in (own, shape):
+        raise InvalidValueError(f"{what} must have shape {own} or {shape}, not {values.shape}")
+    return np.broadcast_to(values, shape)

@@ -1,0 +1,121 @@
+"""A compiled graph with its characters' arrays: the layer between `Animator` and the kernels."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from supple.graph import layout as at
+from supple.graph import workers
+from supple.graph.compiler import Program
+from supple.graph.tables import padded
+from supple.maths.arrays import LANES, Floats, Ints
+from supple.model import PoseBuffers, Skeleton
+
+_LEAST_CHUNK = 128  # characters; fewer are done before another thread could wake
+
+
+class Engine:
+    """Runs a `program` for characters who are all new. The placement follows the travel along the axes in `moves`."""
+
+    def __init__(self, program: Program, skeleton: Skeleton, moves: Sequence[bool], threads: int) -> None:
+        from supple.graph import step_kernels
+
+        self.program, self.skeleton, self.threads, self._kernels = program, skeleton, threads, step_kernels
+        tables, decides = program.tables, bool(program.machines or program.matchers)
+        entries, joints = _records(tables.entries, at.ENTRY), padded(len(skeleton))
+        self.logic = at.Logic(
+            _records(program.nodes, at.NODE),
+            _records(program.links, at.LINK),
+            _records(program.rules, at.RULE),
+            _records(program.conditions, at.CONDITION),
+            entries,
+            np.array(tables.markers, np.float64),
+            tables.travel(),
+            np.array(program.travel_masks, np.float64),
+            np.array(moves, np.float64),
+            np.array(list(program.triggers.values()), np.int32),
+            decides,
+        )
+        masks = np.array(program.masks, np.float32).reshape(-1, joints + padded(len(skeleton.morph_names)))
+        self.poses = at.Poses(entries, aligned(tables.poses()), masks, skeleton.parents.copy())
+        self.event_times, self.event_names = np.array(tables.event_times, np.float64), np.array(tables.event_names, str)
+        self._scratch = [
+            at.Scratch(
+                np.zeros(len(program.nodes) + 2 * program.most_depth + 1, at.VISIT),
+                np.zeros(program.most_ops + 1, at.OP),
+                np.zeros((program.most_depth + 8, at.TRAVEL_WIDTH + 1)),  # spare rows keep threads off one cache line
+                aligned(np.zeros((program.most_depth + 1, tables.width), np.float32)),
+                aligned(np.zeros((joints // LANES, 12, LANES), np.float32)),
+            )
+            for _ in range(threads)
+        ]
+        self.crowd = self.newcomers(0)
+
+    def newcomers(self, count: int) -> at.Crowd:
+        """The arrays of characters that have not yet taken a step."""
+        program = self.program
+        return at.Crowd(
+            np.zeros((count, program.slots)),
+            np.tile(np.array(list(program.parameters.values()), np.float64), (count, 1)),
+            np.zeros((count, 2, program.most_ops + 1), at.OP),
+            np.zeros((count, 2, program.tables.width * self.logic.decides), np.float32),
+            aligned_empty((count, len(self.skeleton), 4, 4)),
+        )
+
+    def step(self, dt: float, draws: bool) -> None:
+        """Move every character on; and if it `draws`, work out the matrices."""
+        kernel, logic, poses, crowd, scratch = self._kernels.step, self.logic, self.poses, self.crowd, self._scratch
+        workers.share(
+            lambda thread, first, end: kernel(logic, poses, crowd, scratch[thread], dt, draws, first, end),
+            len(crowd.state),
+            self.threads,
+            _LEAST_CHUNK,
+        )
+
+    def write_poses(self, buffers: PoseBuffers) -> None:
+        """Every character's pose as of the last step."""
+        arrays = buffers.translations, buffers.rotations, buffers.scales, buffers.weights
+        self._share(self._kernels.pose, self.crowd, *arrays)
+
+    def draw(self, buffers: PoseBuffers) -> None:
+        """Every character's matrices, from poses that modifiers have changed."""
+        self._share(self._kernels.draw, self.crowd, buffers.translations, buffers.rotations, buffers.scales)
+
+    def events(self) -> tuple[Ints, Floats]:
+        """The character and the event (n, 2) of each that the last step passed, and at what share of it (n,)."""
+        from supple.graph.clock_kernels import list_events
+
+        known = self.logic.entries, self.event_times, self.crowd.state, self.crowd.ops
+        count = list_events(*known, np.empty((0, 2), np.int64), np.empty(0)) if len(self.event_times) else 0
+        found, shares = np.empty((count, 2), np.int64), np.empty(count)
+        if count:
+            list_events(*known, found, shares)
+        return found, shares
+
+    def _share(self, kernel: Any, crowd: at.Crowd, *arrays: Floats) -> None:
+        def job(thread: int, first: int, end: int) -> None:
+            kernel(self.poses, crowd, self._scratch[thread], *arrays, first, end)
+
+        workers.share(job, len(crowd.state), self.threads, _LEAST_CHUNK)
+
+
+def aligned_empty(shape: tuple[int, ...]) -> Floats:
+    """Float32 that begins on a cache line, so that no vector lies across two."""
+    size = int(np.prod(shape))
+    room = np.empty(size + 16, np.float32)
+    start = -room.ctypes.data % 64 // 4
+    return room[start : start + size].reshape(shape)
+
+
+def aligned(array: Floats) -> Floats:
+    """A copy that begins on a cache line."""
+    out = aligned_empty(array.shape)
+    out[...] = array
+    return out
+
+
+def _records(rows: list[dict[str, Any]], dtype: np.dtype[Any]) -> at.Records:
+    return np.array([tuple(row.get(name, 0) for name in dtype.names or ()) for row in rows], dtype)

@@ -1,0 +1,5 @@
+"""Motion matching."""
+
+
+class MotionMatching:
+    """A node that plays whichever frame of a database best continues the pose and goes where it is steered."""
