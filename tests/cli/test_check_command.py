@@ -69,7 +69,7 @@ def test_the_plot_marks_a_finding_at_its_time_and_needs_no_extra(popped):
     script = "import sys; sys.modules.update(moderngl=None, av=None); from supple.cli import main; main()"
     subprocess.run([sys.executable, "-c", script, "check", popped, "--clip", "bad", "--plot", "a.png"], check=True)
     red, green, blue = np.asarray(Image.open("a.png"), int)[80:, 96:].transpose(2, 0, 1)
-    contact = np.flatnonzero(((blue > 180) & (red < 60)).any(0))  # the left foot stands throughout
+    contact = np.flatnonzero(((red > 200) & (blue < 30)).any(0))  # the left foot stands throughout
     marks = np.flatnonzero(((red > 200) & (green < 70)).any(0))
     assert (marks - contact[0]) / np.ptp(contact) == pytest.approx(np.full(len(marks), 2 / 3), abs=0.01)
     assert len(marks)

@@ -1,6 +1,7 @@
 """Root motion, events and footfall sync."""
 
 import functools
+import itertools
 
 import numpy as np
 import pytest
@@ -128,7 +129,7 @@ def test_footfalls_alternate_through_a_sweep_of_a_blend():
         animator.params["speed"] = speed
         names += animator.step(1 / 60).events["name"].tolist()
     assert len(names) > 18
-    assert {*zip(names, names[1:], strict=False)} == {("leftFoot", "rightFoot"), ("rightFoot", "leftFoot")}
+    assert {*itertools.pairwise(names)} == {("leftFoot", "rightFoot"), ("rightFoot", "leftFoot")}
 
 
 def test_the_users_markers_keep_clips_of_any_length_and_start_in_step():

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from supple.errors import InvalidValueError, UnknownNameError, unknown_name
+from supple.errors import InvalidValueError, unknown_name
 from supple.graph import layout as at
 from supple.graph import workers
 from supple.graph.baking import bake
@@ -17,11 +15,13 @@ from supple.graph.compiler import compile_graph, seconds
 from supple.graph.engine import Engine
 from supple.graph.frame import Frame, Source, placement_in
 from supple.graph.library import Library
-from supple.graph.nodes import Node, Play, StateMachine
+from supple.graph.matching import MotionMatching
+from supple.graph.nodes import Node, StateMachine
 from supple.graph.parameters import Parameters
-from supple.maths.arrays import Floats, Ints, finite
+from supple.graph.playlist import Playlist
+from supple.graph.roster import one_each, rows_of
+from supple.maths.arrays import Ints
 from supple.model import Character, Clip, Context, Modifier, Placement, Skeleton
-from supple.model.fields import unique_names
 from supple.model.modifier import State
 
 AXES = ("x", "y", "z", "turn")
@@ -43,7 +43,7 @@ class Animator:
         params: the graph's parameters by name, each an array with a row for each character.
         time: seconds since it began.
 
-    Where a method takes `who`, that is a character's id or an array of ids, and None is everyone.
+    Where a method takes `who`, that is an id, an array of ids or a mask over the rows; None is everyone.
     """
 
     def __init__(
@@ -64,10 +64,8 @@ class Animator:
         self._library = Library(character, _axes(root_motion))
         self._moves = [axis in _axes(AXES if moves is None else moves) for axis in AXES]
         self._threads = workers.all_cores() if threads is None else _whole("threads", threads, 1, 1024)
-        # With no graph, `play` adds a state to this machine for each thing that it is given.
-        self._played: dict[object, str] | None = {} if graph is None else None
-        self._graph = StateMachine({"": None}) if graph is None else graph
-        self._source = Source(self._compiled(), np.empty(0, np.int64))
+        self._playlist = Playlist() if graph is None else None
+        self._source = Source(self._compiled(self._playlist.graph if self._playlist else graph), np.empty(0, np.int64))
         self._states: list[State] = [self._bound(modifier, 0) for modifier in self._stateful]
         self._teleported, self._next_id = np.empty(0, bool), 0
         self.add(count)
@@ -82,7 +80,7 @@ class Animator:
 
     @property
     def ids(self) -> Ints:
-        """(count,): each row's character, rising. An id stays the same when others are removed, and is not used again."""
+        """(count,): each row's character, rising. An id outlasts the removal of others, and is not used again."""
         return self._source.ids.copy()
 
     @property
@@ -132,8 +130,8 @@ class Animator:
         name of a state. Those who are looping it already carry on, so it may be called every frame.
         """
         rows, fade = self._rows(who), seconds("fade", fade)
-        if self._played is not None:
-            what = self._as_state(what, loop, speed)
+        if self._playlist:
+            what = self._state_for(self._playlist, what, loop, speed)
         elif (loop, speed) != (True, 1):
             raise InvalidValueError("a state plays as its graph says; set its speed and mode with Play")
         machines = self._source.engine.program.machines
@@ -167,7 +165,7 @@ class Animator:
     def seek(self, times: ArrayLike = 0.0, who: ArrayLike | None = None) -> None:
         """Put the clocks at `times`, one or one each, with no travel and no event. Fades end; states stay."""
         rows, engine = self._rows(who), self._source.engine
-        times, state = _each("times", times, rows, ()), engine.crowd.state
+        times, state = one_each("times", times, rows, ()), engine.crowd.state
         if times.size and not 0 <= times.min() <= times.max() < 1e9:
             raise InvalidValueError(f"times must be from 0 to 1e9 seconds, not {times.min():g} to {times.max():g}")
         machines = [
@@ -186,9 +184,9 @@ class Animator:
         """Put characters somewhere else in the world, and tell the modifiers so. Values are one, or one each."""
         rows, placement = self._rows(who), self.placement
         translation = (
-            placement.translation[rows] if translation is None else _each("translation", translation, rows, (3,))
+            placement.translation[rows] if translation is None else one_each("translation", translation, rows, (3,))
         )
-        heading = placement.heading[rows] if heading is None else _each("heading", heading, rows, ())
+        heading = placement.heading[rows] if heading is None else one_each("heading", heading, rows, ())
         placement.translation[rows], placement.heading[rows], self._teleported[rows] = translation, heading, True
 
     def add(self, count: int = 1) -> Ints:
@@ -243,13 +241,13 @@ class Animator:
         return bake(self, int(self.ids[0 if who is None else self.rows(who)]), duration, fps, each_step, name)
 
     @property
-    def _stateful(self) -> list[Any]:
+    def _stateful(self) -> list[Modifier | MotionMatching]:
         return [*self.modifiers, *(matching for matching, _ in self._source.engine.program.matchers)]
 
-    def _compiled(self) -> Engine:
-        return Engine(compile_graph(self._graph, self._library), self.character.skeleton, self._moves, self._threads)
+    def _compiled(self, graph: Node) -> Engine:
+        return Engine(compile_graph(graph, self._library), self.character.skeleton, self._moves, self._threads)
 
-    def _bound(self, modifier: Modifier, count: int) -> State:
+    def _bound(self, modifier: Modifier | MotionMatching, count: int) -> State:
         if not hasattr(modifier, "bind"):
             raise InvalidValueError(f"a modifier needs the methods bind and apply, which {modifier!r} lacks")
         state = modifier.bind(self.character.skeleton, count)
@@ -265,24 +263,15 @@ class Animator:
         engine.crowd, self._source.step = crowd, self._source.step + 1
         self._source, self.params = Source(engine, self._source.ids), Parameters(engine)
 
-    def _as_state(self, what: Node, loop: bool, speed: float) -> str:
-        assert self._played is not None and isinstance(self._graph, StateMachine)
-        if isinstance(what, Clip | str):
-            clip = self._library.clip(what)
-            key, what, name = (clip, loop, speed), Play(clip, speed=speed, mode="loop" if loop else "once"), clip.name
-        else:
-            key, name = (what,), "" if what is None else type(what).__name__
-        if what is not None and key not in self._played:
-            name = unique_names([*self._graph.states, name], "state")[-1]
-            graph = replace(self._graph, states={**self._graph.states, name: what})
-            engine = Engine(compile_graph(graph, self._library), self.character.skeleton, self._moves, self._threads)
-            self._states += [
-                self._bound(m, self.count)
-                for m, _ in engine.program.matchers[len(self._states) - len(self.modifiers) :]
-            ]
-            self._graph, self._played[key] = graph, name
+    def _state_for(self, playlist: Playlist, what: Node, loop: bool, speed: float) -> str:
+        longer, name = playlist.with_state(what, loop, speed, self._library)
+        if longer is not playlist:
+            engine = self._compiled(longer.graph)
+            newer = engine.program.matchers[len(self._source.engine.program.matchers) :]
+            self._states += [self._bound(matching, self.count) for matching, _ in newer]
+            self._playlist = longer
             self._rebuild(engine, np.arange(self.count), 0)
-        return self._played.get(key, "")
+        return name
 
     def _current(self, machine: StateMachine, slot: int) -> Ints:
         state = self._source.engine.crowd.state
@@ -296,18 +285,7 @@ class Animator:
         return Context(dt=dt, time=self.time, placement=self.placement, contacts=contacts, teleported=self._teleported)
 
     def _rows(self, who: ArrayLike | None) -> Ints:
-        if who is None:
-            return np.arange(self.count)
-        ids, given = self._source.ids, np.asarray(who)
-        if given.dtype == bool and given.shape == ids.shape:
-            return np.flatnonzero(given)
-        wanted = finite("ids", given, np.int64).ravel()
-        if given.dtype == bool or len(missing := wanted[~np.isin(wanted, ids)]):
-            problem = (
-                f"a mask needs {len(ids)} values" if given.dtype == bool else f"no character has the id {missing[0]}"
-            )
-            raise UnknownNameError(f"{problem}; see animator.ids")
-        return np.searchsorted(ids, wanted)
+        return rows_of(who, self._source.ids)
 
 
 def _axes(names: Iterable[str]) -> set[str]:
@@ -321,10 +299,3 @@ def _whole(what: str, value: int, least: int, most: int) -> int:
     if not isinstance(value, int | np.integer) or not least <= value <= most:
         raise InvalidValueError(f"{what} must be a whole number from {least} to {most:,}, not {value!r}")
     return int(value)
-
-
-def _each(what: str, values: ArrayLike, rows: Sequence[int] | Ints, own: tuple[int, ...]) -> Floats:
-    values, shape = finite(what, values, np.float64), (len(rows), *own)
-    if values.shape not in (own, shape):
-        raise InvalidValueError(f"{what} must have shape {own} or {shape}, not {values.shape}")
-    return np.broadcast_to(values, shape)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from supple.graph import layout as at
-from supple.graph.layout import Logic, Records
+from supple.graph.layout import Logic, Record, Records
 from supple.maths.arrays import Floats, Ints
 from supple.maths.jit import inline, kernel
 
@@ -14,7 +14,7 @@ _EARLY = 1e-9  # seconds; so that rounding in a sum of steps does not move an ev
 
 
 @inline
-def frame_at(entry: Records, time: float) -> tuple[int, float, float]:
+def frame_at(entry: Record, time: float) -> tuple[int, float, float]:
     """The table's row at or before `time`, the share of the way to the next, and the whole laps before it."""
     if entry["duration"] <= 0:
         return entry["row"], 0.0, 0.0
@@ -38,7 +38,7 @@ def _turned(heading: float) -> complex:
 
 
 @inline
-def add_travel(logic: Logic, op: Records, sums: Floats) -> None:
+def add_travel(logic: Logic, op: Record, sums: Floats) -> None:
     """Add to `sums` a sample's travel over its step, as seen from where it began, and its contacts at the end."""
     entry, table = logic.entries[op["index"]], logic.travel
     (row0, share0, laps0), (row1, share1, laps1) = frame_at(entry, op["start"]), frame_at(entry, op["end"])
@@ -67,7 +67,7 @@ def add_travel(logic: Logic, op: Records, sums: Floats) -> None:
 
 
 @inline
-def _marked(logic: Logic, entry: Records, phase: float) -> tuple[float, float]:
+def _marked(logic: Logic, entry: Record, phase: float) -> tuple[float, float]:
     """The time at which an entry is at `phase`, and the seconds from the marker before that to the next."""
     laps = np.floor(phase / entry["markers"])
     within = phase - laps * entry["markers"]
@@ -77,7 +77,7 @@ def _marked(logic: Logic, entry: Records, phase: float) -> tuple[float, float]:
 
 
 @inline
-def _phase_at(logic: Logic, entry: Records, time: float) -> float:
+def _phase_at(logic: Logic, entry: Record, time: float) -> float:
     first = entry["first_marker"]
     laps = np.floor((time - logic.markers[first]) / entry["duration"])
     within, marker = time - laps * entry["duration"], 0
@@ -89,7 +89,7 @@ def _phase_at(logic: Logic, entry: Records, time: float) -> float:
 
 
 @inline
-def value_of(node: Records, parameters: Floats) -> float:
+def value_of(node: Record, parameters: Floats) -> float:
     """A clip's speed or a layer's weight."""
     value: float = parameters[node["parameter"]] if node["parameter"] >= 0 else node["value"]
     return value
@@ -114,7 +114,7 @@ def keep_in_step(logic: Logic, state: Floats, parameters: Floats, ops: Records, 
 
 
 @inline
-def _group_of(logic: Logic, op: Records) -> int:
+def _group_of(logic: Logic, op: Record) -> int:
     group: int = logic.nodes[op["node"]]["group"] if op["kind"] == at.SAMPLE else -1
     return group
 

@@ -141,7 +141,7 @@ class _Compiler:
         if isinstance(blend, Blend2D) and (isinstance(blend.parameters, str) or len(names) != 2):
             raise InvalidValueError(f'a Blend2D needs two parameters, such as ("x", "z"), not {blend.parameters!r}')
         shape = (None,) if isinstance(blend, Blend1D) else (None, 2)
-        places = checked("the places of a blend's samples", list(blend.samples), shape, np.float64)
+        places = checked("the places of a blend's samples", [*map(np.asarray, blend.samples)], shape, np.float64)
         places = np.column_stack([places, np.zeros(len(places))])
         if not blend.sync:
             scope = replace(scope, group=-1, by_length=False)

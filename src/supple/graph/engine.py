@@ -49,6 +49,7 @@ class Engine:
                 np.zeros((program.most_depth + 8, at.TRAVEL_WIDTH + 1)),  # spare rows keep threads off one cache line
                 aligned(np.zeros((program.most_depth + 1, tables.width), np.float32)),
                 aligned(np.zeros((joints // LANES, 12, LANES), np.float32)),
+                aligned_empty((len(skeleton), 4, 4)),
             )
             for _ in range(threads)
         ]

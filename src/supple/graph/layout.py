@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from supple.maths.arrays import LANES, Floats
 
 Records: TypeAlias = NDArray[Any]
+Record: TypeAlias = Any  # one of them
 
 
 def _record(integers: str, floats: str = "") -> np.dtype[Any]:
@@ -102,3 +103,4 @@ class Scratch(NamedTuple):
     sums: Floats  # (depth, TRAVEL_WIDTH + 1): travel, and the total weight
     rows: Floats  # (depth + 1, pose row)
     local: Floats  # (block, 12, lane)
+    matrices: Floats  # one character's

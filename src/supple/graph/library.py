@@ -2,6 +2,7 @@
 
 from collections.abc import Set
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from supple.model.clip import keyed
 from supple.model.pose import require_fit
 
 _MODES = ("loop", "once", "ping-pong")
+_PLAIN = WeakKeyDictionary[Clip, dict[object, Motion]]()  # animators often share their clips
 
 
 class Library:
@@ -64,10 +66,11 @@ class Library:
         return tuple(rising.tolist())
 
     def _plain(self, clip: Clip) -> Motion:
-        if clip not in self._motions:
-            skeleton = self.character.skeleton
-            self._motions[clip] = Motion.of(replace(clip, skeleton=skeleton), self.axes if clip.tracks else set())
-        return self._motions[clip]
+        skeleton = self.character.skeleton
+        known, key = _PLAIN.setdefault(clip, {}), (skeleton, frozenset(self.axes if clip.tracks else ()))
+        if key not in known:
+            known[key] = Motion.of(replace(clip, skeleton=skeleton), key[1])
+        return known[key]
 
     def _reference(self, reference: Pose | Clip | str | None, motion: Motion) -> Pose:
         if reference is None:

@@ -5,7 +5,7 @@ that interrupts another keeps the pose and its velocity continuous.
 """
 
 from supple.graph import layout as at
-from supple.graph.layout import Logic, Records
+from supple.graph.layout import Logic, Record
 from supple.maths.arrays import Floats
 from supple.maths.jit import inline
 
@@ -13,13 +13,13 @@ WAITING = 2.0  # a trigger with this value outlives the step
 
 
 @inline
-def fade_at(machine: Records, level: int) -> int:
+def fade_at(machine: Record, level: int) -> int:
     slot: int = machine["slot"] + at.FADES + level * at.FADE_SLOTS
     return slot
 
 
 @inline
-def start(logic: Logic, machine: Records, state: Floats, clock: float) -> None:
+def start(logic: Logic, machine: Record, state: Floats, clock: float) -> None:
     """Put a machine that has not yet run into its first state, at its parent's `clock`."""
     if not state[machine["slot"] + at.DEPTH]:
         resume = int(state[machine["slot"] + at.RESUME])
@@ -29,7 +29,7 @@ def start(logic: Logic, machine: Records, state: Floats, clock: float) -> None:
 
 
 @inline
-def decide(logic: Logic, machine: Records, state: Floats, parameters: Floats) -> float:
+def decide(logic: Logic, machine: Record, state: Floats, parameters: Floats) -> float:
     """Take a request, or else the first transition that is open. Gives the seconds to inertialize over, or 0."""
     slot = machine["slot"]
     current = int(state[fade_at(machine, int(state[slot + at.DEPTH]) - 1) + at.FADE_STATE])
@@ -48,7 +48,7 @@ def decide(logic: Logic, machine: Records, state: Floats, parameters: Floats) ->
 
 
 @inline
-def _is_open(logic: Logic, rule: Records, current: int, progress: float, parameters: Floats) -> bool:
+def _is_open(logic: Logic, rule: Record, current: int, progress: float, parameters: Floats) -> bool:
     triggered = rule["trigger"] >= 0
     from_any = rule["source"] < 0 and (rule["target"] != current or triggered)
     if not (rule["source"] == current or from_any) or (triggered and not parameters[rule["trigger"]]):
@@ -66,7 +66,7 @@ def _is_open(logic: Logic, rule: Records, current: int, progress: float, paramet
 
 
 @inline
-def _enter(logic: Logic, machine: Records, state: Floats, target: int, duration: float, inertial: bool) -> float:
+def _enter(logic: Logic, machine: Record, state: Floats, target: int, duration: float, inertial: bool) -> float:
     link, depth, showing = logic.links[machine["first_link"] + target], int(state[machine["slot"] + at.DEPTH]), -1
     for level in range(depth):
         if state[fade_at(machine, level) + at.FADE_STATE] == target:
@@ -86,7 +86,7 @@ def _enter(logic: Logic, machine: Records, state: Floats, target: int, duration:
 
 
 @inline
-def advance(machine: Records, state: Floats, dt: float) -> int:
+def advance(machine: Record, state: Floats, dt: float) -> int:
     """Move the fades on, and drop those under one that has ended. Gives how many are left."""
     depth, hidden = int(state[machine["slot"] + at.DEPTH]), 0
     for level in range(1, depth):
@@ -102,7 +102,7 @@ def advance(machine: Records, state: Floats, dt: float) -> int:
 
 
 @inline
-def weight_of(machine: Records, state: Floats, depth: int, level: int) -> float:
+def weight_of(machine: Record, state: Floats, depth: int, level: int) -> float:
     """The weight of the state at this level of the stack, all told; -1 if a higher level has the same state."""
     own, left, weight = state[fade_at(machine, level) + at.FADE_STATE], 1.0, 0.0
     for other in range(depth - 1, -1, -1):

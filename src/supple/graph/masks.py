@@ -11,7 +11,7 @@ from supple.model import Skeleton
 from supple.model.roles import SIDES, SPINE, is_humanoid
 
 # Each part is all that hangs from the first of these roles that the rig has.
-_PARTS = {
+_PARTS: dict[str, list[tuple[str, ...]]] = {
     "upper_body": [(*SPINE, "neck", "head"), *((f"{side}Shoulder", f"{side}UpperArm") for side in SIDES)],
     **{f"{side}_arm": [(f"{side}Shoulder", f"{side}UpperArm"), (f"{side}Hand",)] for side in SIDES},
     **{f"{side}_leg": [(f"{side}UpperLeg",), (f"{side}Foot",)] for side in SIDES},

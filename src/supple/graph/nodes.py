@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # A clip, or the name of one of the character's clips, stands for `Play(clip)`. None is no motion at all.
 Node: TypeAlias = Union[
-    Clip, str, None, "Play", "Blend1D", "Blend2D", "Layer", "OneShot", "StateMachine", "MotionMatching"
+    Clip, str, "Play", "Blend1D", "Blend2D", "Layer", "OneShot", "StateMachine", "MotionMatching", None
 ]
 Mask: TypeAlias = str | Sequence[str] | Mapping[str, float] | None
 Mode: TypeAlias = Literal["loop", "once", "ping-pong"]
@@ -55,7 +55,7 @@ class Blend1D:
 
 @dataclass(frozen=True, eq=False)
 class Blend2D:
-    """`samples` placed anywhere in the plane of two `parameters`, mixed by gradient bands. `sync` is as in `Blend1D`."""
+    """`samples` anywhere in the plane of two `parameters`, mixed by gradient bands. `sync` is as in `Blend1D`."""
 
     parameters: tuple[str, str]
     samples: Mapping[tuple[float, float], Node]

@@ -7,14 +7,16 @@ import numpy as np
 from supple.graph import blend_kernels as blends
 from supple.graph import clock_kernels as clocks
 from supple.graph import layout as at
-from supple.graph.layout import Crowd, Logic, Poses, Records, Scratch
+from supple.graph.layout import Crowd, Logic, Poses, Record, Records, Scratch
 from supple.graph.machine_kernels import WAITING
 from supple.graph.walk_kernels import walk
-from supple.maths.arrays import Floats
+from supple.maths import simd
+from supple.maths.arrays import LANES, Floats
 from supple.maths.jit import inline, kernel, routine
 from supple.maths.spring import HALVING
 
 _HALF_LIVES = 4  # in a transition's duration, by when under 1% of an offset is left
+_CACHED_FLOATS = 2_000_000
 _FORGOTTEN = 3  # durations
 
 
@@ -44,7 +46,8 @@ def step(
             parameters[trigger] = parameters[trigger] == WAITING
         if draws:
             _shown(poses, crowd, scratch, character)
-            blends.to_matrices(poses, scratch.rows[0], scratch.local, crowd.matrices[character])
+            _draw(poses, crowd, scratch, character)
+    simd.fence(crowd.matrices)
 
 
 @kernel
@@ -62,7 +65,17 @@ def draw(poses: Poses, crowd: Crowd, scratch: Scratch, t: Floats, q: Floats, s: 
     """These characters' matrices, from the arrays of a `Pose`."""
     for character in range(first, end):
         blends.from_arrays(poses, t[character], q[character], s[character], scratch.rows[0])
-        blends.to_matrices(poses, scratch.rows[0], scratch.local, crowd.matrices[character])
+        _draw(poses, crowd, scratch, character)
+    simd.fence(crowd.matrices)
+
+
+@inline
+def _draw(poses: Poses, crowd: Crowd, scratch: Scratch, character: int) -> None:
+    """The first scratch row as matrices. A large crowd's go past the cache, where they would only displace clips."""
+    streams, out = crowd.matrices.size > _CACHED_FLOATS, crowd.matrices[character]
+    blends.to_matrices(poses, scratch.rows[0], scratch.local, scratch.matrices if streams else out)
+    for i in range(0, out.size * streams, LANES):
+        simd.stream(out, i, simd.load8(scratch.matrices, i))
 
 
 @inline
@@ -102,7 +115,7 @@ def _add_velocity(poses: Poses, state: Floats, ops: Records, scratch: Scratch, o
 def _leave(
     poses: Poses, state: Floats, ops: Records, scratch: Scratch, count: int, offsets: Floats, seconds: float
 ) -> None:
-    """Begin to inertialize from what was last shown to the `count` ops in scratch, which then stand for the last step."""
+    """Inertialize from what was last shown to the `count` ops in scratch, which then stand for the last step."""
     last = int(state[at.TICK]) & 1
     if state[at.SPRING_TIME] <= 0:
         for i in range(offsets.shape[1]):
@@ -181,7 +194,7 @@ def _travel(logic: Logic, state: Floats, ops: Records, sums: Floats, dt: float, 
 
 
 @inline
-def _steer(op: Records, own: Floats, sums: Floats, dt: float) -> None:
+def _steer(op: Record, own: Floats, sums: Floats, dt: float) -> None:
     sums[at.HEADING] += op["weight"] * own[at.STEER_TURN] * dt
     sums[at.X] += op["weight"] * own[at.STEER_X] * dt
     sums[at.Z] += op["weight"] * own[at.STEER_Z] * dt

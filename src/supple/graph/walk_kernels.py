@@ -3,7 +3,7 @@
 from supple.graph import clock_kernels as clocks
 from supple.graph import layout as at
 from supple.graph import machine_kernels as machines
-from supple.graph.layout import Logic, Records
+from supple.graph.layout import Logic, Record, Records
 from supple.maths.arrays import Floats
 from supple.maths.jit import inline, routine
 
@@ -72,7 +72,7 @@ def _push_op(visits: Records, top: int, kind: int, index: int, weight: float) ->
 
 
 @inline
-def _play(node: Records, state: Floats, parameters: Floats, clock: float, dt: float, op: Records) -> None:
+def _play(node: Record, state: Floats, parameters: Floats, clock: float, dt: float, op: Record) -> None:
     speed, slot = clocks.value_of(node, parameters), node["slot"]
     start = clock * speed
     if node["parameter"] >= 0:
@@ -83,7 +83,7 @@ def _play(node: Records, state: Floats, parameters: Floats, clock: float, dt: fl
 
 
 @inline
-def _match(node: Records, state: Floats, dt: float, op: Records) -> float:
+def _match(node: Record, state: Floats, dt: float, op: Record) -> float:
     slot, inertia = node["slot"], 0.0
     if state[slot + at.JUMP_ENTRY]:
         state[slot + at.MATCH_ENTRY], state[slot + at.MATCH_TIME] = (
@@ -102,7 +102,7 @@ def _match(node: Records, state: Floats, dt: float, op: Records) -> float:
 
 
 @inline
-def _blend(logic: Logic, node: Records, parameters: Floats, visits: Records, top: int) -> int:
+def _blend(logic: Logic, node: Record, parameters: Floats, visits: Records, top: int) -> int:
     """Gradient bands: a sample's weight falls to 0 toward each other one. On a line, that is linear interpolation."""
     visit = visits[top]
     weight, share, clock, loud, progress = (
@@ -137,7 +137,7 @@ def _blend(logic: Logic, node: Records, parameters: Floats, visits: Records, top
 
 
 @inline
-def _states(logic: Logic, node: Records, state: Floats, dt: float, visits: Records, top: int) -> int:
+def _states(logic: Logic, node: Record, state: Floats, dt: float, visits: Records, top: int) -> int:
     visit = visits[top]
     weight, share, loud, progress = visit["weight"], visit["share"], visit["loud"] > 0, visit["progress"]
     depth = machines.advance(node, state, dt)
@@ -158,7 +158,7 @@ def _states(logic: Logic, node: Records, state: Floats, dt: float, visits: Recor
 
 
 @inline
-def _layer(logic: Logic, node: Records, parameters: Floats, visits: Records, top: int) -> int:
+def _layer(logic: Logic, node: Record, parameters: Floats, visits: Records, top: int) -> int:
     visit = visits[top]
     weight, share, clock, loud, progress = (
         visit["weight"],

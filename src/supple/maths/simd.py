@@ -100,6 +100,11 @@ def _store(builder: Any, data: Any, at: Any, lanes: Any) -> None:
     builder.store(lanes, _pointer(builder, data, at, lanes.type.count), align=4)
 
 
+def _stream(builder: Any, data: Any, at: Any, lanes: Any) -> None:
+    stored = builder.store(lanes, _pointer(builder, data, at, LANES), align=32)
+    stored.set_metadata("nontemporal", builder.module.add_metadata([_INT(1)]))
+
+
 def _load_four(builder: Any, data: Any, at: Any) -> list[Any]:
     return [_load(builder, data, builder.add(at, at.type(i * LANES)), LANES) for i in range(4)]
 
@@ -162,6 +167,9 @@ read = _define(_NUMBER, (None, _AT), lambda b, data, at: b.load(b.gep(data, [at]
 # Four vectors in a row, such as the components of eight quaternions.
 load_quat = _define(types.UniTuple(_X8, 4), (None, _AT), _load_four)
 store_quat = _define(types.void, (None, _AT, None), _store_four)
+# A store, to a multiple of 32 bytes, that goes past the cache. Other threads see it only after a `fence`.
+stream = _define(types.void, (None, _AT, _X8), _stream)
+fence = _define(types.void, (None,), lambda b, _: b.fence("seq_cst"))
 store3 = _define(types.void, (None, _AT, _X4), lambda b, data, at, v: _store(b, data, at, _shuffle(b, v, range(3))))
 
 splat8 = _define(_X8, (_NUMBER,), lambda b, number: _splat(b, number, 8))
