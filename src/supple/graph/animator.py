@@ -26,6 +26,7 @@ from supple.model.modifier import State
 
 AXES = ("x", "y", "z", "turn")
 MOST_CHARACTERS = 10_000_000
+_NUMBERS = float, int, np.floating, np.integer
 _LONGEST_STEP = 1e6  # seconds
 
 
@@ -90,19 +91,14 @@ class Animator:
 
     def step(self, dt: float) -> Frame:
         """Move everyone on by `dt` seconds."""
-        if not isinstance(dt, float | int | np.floating | np.integer) or not 0 <= dt <= _LONGEST_STEP:
+        if not isinstance(dt, _NUMBERS) or not 0 <= dt <= _LONGEST_STEP:
             raise InvalidValueError(f"dt must be a number of seconds from 0 to {_LONGEST_STEP:g}, not {dt!r}")
         self.params._check()
         source, dt = self._source, float(dt)
         engine = source.engine
-        for (matching, slot), state in zip(engine.program.matchers, self._states[len(self.modifiers) :], strict=True):
-            matching.steer(
-                state,
-                engine.crowd.state[:, slot : slot + at.MATCH_SLOTS],
-                self.params,
-                self._context(dt),
-                self._threads,
-            )
+        for i, (matching, slot) in enumerate(engine.program.matchers, len(self.modifiers)):
+            slots = engine.crowd.state[:, slot : slot + at.MATCH_SLOTS]
+            matching.steer(self._states[i], slots, self.params, self._context(dt), self._threads)
         source.step, source.posed, self.time = source.step + 1, False, self.time + dt
         engine.step(dt, not self.modifiers)
         if self.modifiers:

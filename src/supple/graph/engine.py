@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ class Engine:
     def __init__(self, program: Program, skeleton: Skeleton, moves: Sequence[bool], threads: int) -> None:
         from supple.graph import step_kernels
 
-        self.program, self.skeleton, self.threads, self._kernels = program, skeleton, threads, step_kernels
+        self.program, self.skeleton, self.threads, self.kernels = program, skeleton, threads, step_kernels
         tables, decides = program.tables, bool(program.machines or program.matchers)
         entries, joints = _records(tables.entries, at.ENTRY), padded(len(skeleton))
         self.logic = at.Logic(
@@ -68,22 +68,21 @@ class Engine:
 
     def step(self, dt: float, draws: bool) -> None:
         """Move every character on; and if it `draws`, work out the matrices."""
-        kernel, logic, poses, crowd, scratch = self._kernels.step, self.logic, self.poses, self.crowd, self._scratch
-        workers.share(
-            lambda thread, first, end: kernel(logic, poses, crowd, scratch[thread], dt, draws, first, end),
-            len(crowd.state),
-            self.threads,
-            _LEAST_CHUNK,
-        )
+        kernel, logic, poses, crowd, scratch = self.kernels.step, self.logic, self.poses, self.crowd, self._scratch
+        if len(crowd.state) < 2 * _LEAST_CHUNK:  # spares a lone character the cost of sharing
+            kernel(logic, poses, crowd, scratch[0], dt, draws, 0, len(crowd.state))
+        else:
+            self._share(lambda own, *span: kernel(logic, poses, crowd, own, dt, draws, *span))
 
     def write_poses(self, buffers: PoseBuffers) -> None:
         """Every character's pose as of the last step."""
         arrays = buffers.translations, buffers.rotations, buffers.scales, buffers.weights
-        self._share(self._kernels.pose, self.crowd, *arrays)
+        self._share(lambda own, *span: self.kernels.pose(self.poses, self.crowd, own, *arrays, *span))
 
     def draw(self, buffers: PoseBuffers) -> None:
         """Every character's matrices, from poses that modifiers have changed."""
-        self._share(self._kernels.draw, self.crowd, buffers.translations, buffers.rotations, buffers.scales)
+        arrays = buffers.translations, buffers.rotations, buffers.scales
+        self._share(lambda own, *span: self.kernels.draw(self.poses, self.crowd, own, *arrays, *span))
 
     def events(self) -> tuple[Ints, Floats]:
         """The character and the event (n, 2) of each that the last step passed, and at what share of it (n,)."""
@@ -96,11 +95,10 @@ class Engine:
             list_events(*known, found, shares)
         return found, shares
 
-    def _share(self, kernel: Any, crowd: at.Crowd, *arrays: Floats) -> None:
-        def job(thread: int, first: int, end: int) -> None:
-            kernel(self.poses, crowd, self._scratch[thread], *arrays, first, end)
-
-        workers.share(job, len(crowd.state), self.threads, _LEAST_CHUNK)
+    def _share(self, job: Callable[..., None]) -> None:
+        """Call `job(scratch, first, end)` over all characters."""
+        count, scratch = len(self.crowd.state), self._scratch
+        workers.share(lambda thread, first, end: job(scratch[thread], first, end), count, self.threads, _LEAST_CHUNK)
 
 
 def aligned_empty(shape: tuple[int, ...]) -> Floats:

@@ -45,11 +45,7 @@ class Parameters(Mapping[str, Floats]):
 
     def _check(self) -> None:
         """Refuse values that would lead a kernel astray. It runs every step, so it makes no temporary array."""
-        values = self._engine.crowd.parameters
-        if (
-            values.size
-            and not -_LARGEST < np.minimum.reduce(values, None) <= np.maximum.reduce(values, None) < _LARGEST
-        ):
+        if not self._engine.kernels.all_below(self._engine.crowd.parameters, _LARGEST):
             for name, column in self.items():
                 if len(wrong := np.flatnonzero(~(np.abs(column) < _LARGEST))):
                     raise InvalidValueError(

@@ -51,6 +51,15 @@ def step(
 
 
 @kernel
+def all_below(values: Floats, bound: float) -> bool:
+    """Whether every one of `values` (n, m) is a number smaller than `bound` in size."""
+    below = True
+    for value in values.flat:
+        below &= abs(value) < bound
+    return below
+
+
+@kernel
 def pose(
     poses: Poses, crowd: Crowd, scratch: Scratch, t: Floats, q: Floats, s: Floats, weights: Floats, first: int, end: int
 ) -> None:
