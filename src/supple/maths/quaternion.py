@@ -120,7 +120,8 @@ def continuous(q: Floats) -> Floats:
     """A sequence (time, ..., 4) with signs chosen so that each is the nearer one to the one before."""
     flips = np.logical_xor.accumulate(vector.dot(q[1:], q[:-1]) < 0, axis=0)
     out = q.copy()
-    out[1:][flips] *= -1
+    if flips.any():
+        out[1:][flips] *= -1
     return out
 
 
@@ -197,7 +198,7 @@ def _batched(kernel: str, width: int, first: tuple[ArrayLike, int], second: tupl
 def _rows(array: Floats, shape: tuple[int, ...]) -> Floats:
     if array.ndim > 1 and array.shape[:-1] != shape:
         array = np.broadcast_to(array, (*shape, array.shape[-1]))
-    return frozen(array, np.float64).reshape(-1, array.shape[-1])
+    return np.array(array, np.float64, order="C").reshape(-1, array.shape[-1])  # always a copy, so of one type
 
 
 @functools.cache

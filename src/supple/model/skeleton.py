@@ -114,6 +114,8 @@ class Skeleton:
 
     def index(self, joint: str | int) -> int:
         """The index of a joint, given by its name, its humanoid role or its index."""
+        if type(joint) is int and 0 <= joint < len(self.names):
+            return joint
         if isinstance(joint, str) and joint not in self._indices:
             joint = self.humanoid.get(joint, joint)
         return find("joint", joint, self._indices)
@@ -129,7 +131,7 @@ class Skeleton:
     def ancestors(self, joint: str | int) -> list[int]:
         """The joints above `joint`, from its parent up to the root."""
         line = [self.index(joint)]
-        while (parent := int(self.parents[line[-1]])) >= 0:
+        while (parent := self._parents[line[-1]]) >= 0:
             line.append(parent)
         return line[1:]
 
@@ -206,6 +208,11 @@ class Skeleton:
                     above[joint] = above[parent] * own[parent]
             signs[:, :3] = above * above.prod(axis=1, keepdims=True)
         return frozen(signs, np.float32)
+
+    @cached_property
+    def _parents(self) -> list[int]:
+        parents: list[int] = self.parents.tolist()
+        return parents
 
     @cached_property
     def _indices(self) -> dict[str, int]:

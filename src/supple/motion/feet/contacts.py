@@ -161,7 +161,7 @@ def _belt_velocity(points: Floats, velocities: Floats, travel: Floats) -> Floats
     slips = velocities[:, :, 1][heights[:, :, 1] < 0.015] * LEVEL  # a toe is still for longer than an ankle
     belt: Floats = np.median(slips, axis=0)
     speed = vector.length(belt)
-    steady = np.median(vector.length(slips - belt)) < 0.5 * speed
+    steady = curves.median(vector.length(slips - belt)) < 0.5 * speed
     return belt if speed > 0.15 and steady and vector.length(travel.mean(0)) < 0.5 * speed else np.zeros(3)
 
 
@@ -172,7 +172,7 @@ def _flat_foot(performance: Performance, points: Floats, turns: Floats, still: B
     own_up = quaternion.rotate(quaternion.inverse(turns), UP)
     standing = still & (own_up[:, 1] > np.cos(np.radians(45)))
     if standing.sum() >= 0.05 * performance.rate:
-        flat = standing & (to_toe[:, 1] >= np.median(to_toe[standing, 1]))
+        flat = standing & (to_toe[:, 1] >= curves.median(to_toe[standing, 1]))
         rest_floor = _rest_floor(performance)
         on_tiptoe = rest_floor is not None and 0.025 < np.percentile(points[flat, 0, 1], 10) - rest_floor < 0.2
         if not on_tiptoe:

@@ -28,10 +28,10 @@ class Floor:
         Feet that are `standing`, flat under the body, show it best. Failing those, it is where the rig's rest pose
         has it, `at_rest`; or under feet that are merely `resting`; or under the lowest that they go.
         """
-        lowest = float(np.percentile(heights, 2))
+        lowest = float(np.sort(heights, axis=None)[heights.size // 50])
         for evidence in (standing, resting):
             prints = [
-                (places[start, side, 0], np.median(heights[start:end, side]), places[start, side, 2], end - start)
+                (places[start, side, 0], curves.median(heights[start:end, side]), places[start, side, 2], end - start)
                 for side in range(evidence.shape[1])
                 for start, end in curves.runs(evidence[:, side])
             ]

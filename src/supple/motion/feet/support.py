@@ -18,7 +18,7 @@ def support(resting: Bools, heights: Floats, rate: float) -> tuple[Bools, Floats
     for side, other in ((0, 1), (1, 0)):
         bearing = ~resting[:, other] | (heights[:, side] < heights[:, other] + TOLERANCE)
         for start, end in curves.runs(resting[:, side]):
-            level = np.median(heights[start:end, side])
+            level = curves.median(heights[start:end, side])
             steady = np.ptp(heights[start:end, side]) < 2 * TOLERANCE
             if level > TOLERANCE and steady and bearing[start:end].sum() > _SHORTEST_FOOTHOLD * rate:
                 planted[start:end, side], ground[start:end, side] = True, level
