@@ -1,0 +1,178 @@
+"""`FootLock` for a crowd. A vector on the ground is z + ix, so that its phase is its heading.
+
+A held foot is shifted, each step, against the slip of whichever part of its sole is lowest. So it rolls as it was
+animated, about a point that stays still.
+"""
+
+import cmath
+import math
+from typing import NamedTuple
+
+from supple.graph.foot_lock import FOOT, HEEL, POINTS, SHIN, THIGH, TOES, Legs
+from supple.graph.layout import Records
+from supple.graph.leg_kernels import Locals, about, distance, located, move, orient, plus, two_bone, vec
+from supple.maths import kernels as k
+from supple.maths.arrays import Bools, Floats
+from supple.maths.jit import inline, kernel, routine
+from supple.maths.kernels import Vec
+
+_UP = (0.0, 1.0, 0.0)
+_GRIPPING, _LOOSING = 0.025, 0.04  # seconds
+_SETTLING = 30.0  # the rate, per second, at which a foot comes to its height
+_MOST_TWIST = 0.35  # radians
+_STRAIGHTEST = 0.995  # of a leg's full reach
+# In legs:
+_SOFT_SOLE = 0.004  # over which the weight passes from one point of the sole to the next
+_NEAR_FLOOR = 0.05
+_CLEARANCE = 0.025  # of a foot that is on its way back
+_MOST_SINK = 0.05
+
+
+class Tuning(NamedTuple):
+    """`limit` is in metres, and `damping` the rate of the spring that takes a foot back."""
+
+    dt: float
+    limit: float
+    damping: float
+
+
+class World(NamedTuple):
+    """The first axis of each array is the character."""
+
+    translation: Floats
+    heading: Floats
+    contacts: Floats
+
+
+@kernel
+def lock(
+    legs: Legs, tuning: Tuning, pose: Locals, world: World, teleported: Bools, weights: Floats, holds: Records
+) -> None:
+    """See `FootLock.apply`."""
+    for i in range(len(weights)):
+        for side in range(2):
+            hold = holds[i, side]
+            if teleported[i] or weights[i] == 0:
+                hold["shift"] = hold["shift_rate"] = 0
+                hold["lift"] = hold["twist"] = hold["grip"] = hold["strained"] = hold["known"] = 0
+        if weights[i] == 0:
+            continue
+        origin, heading = complex(world.translation[i, 2], world.translation[i, 0]), world.heading[i]
+        for side in range(2):
+            slip, height = _tread(legs, tuning, pose, i, side, origin, heading, holds[i, side])
+            _hold(legs, tuning, world.contacts[i, side], slip, height, holds[i, side])
+        left, left_reach, left_sink = _goal(legs, pose, i, 0, heading, weights[i], holds[i, 0])
+        right, right_reach, right_sink = _goal(legs, pose, i, 1, heading, weights[i], holds[i, 1])
+        sink = max(left_sink, right_sink) if legs.pelvis >= 0 else 0.0
+        _reach(legs, pose, i, 0, left, left_reach, sink, weights[i] * holds[i, 0]["twist"])
+        _reach(legs, pose, i, 1, right, right_reach, sink, weights[i] * holds[i, 1]["twist"])
+        if sink:
+            move(legs.parents, pose, i, legs.pelvis, (0.0, -sink, 0.0))
+        for side, goal in enumerate((left, right)):  # a loose foot does not follow its leg
+            foot = legs.joints[side, FOOT]
+            if _is_loose(legs, side):
+                move(legs.parents, pose, i, foot, plus(goal, located(legs.parents, pose, i, foot)[0], -1.0))
+
+
+@inline
+def _is_loose(legs: Legs, side: int) -> bool:
+    joint = legs.joints[side, FOOT]
+    while joint > legs.joints[side, SHIN]:
+        joint = legs.parents[joint]
+    return bool(joint != legs.joints[side, SHIN])
+
+
+@routine
+def _tread(
+    legs: Legs, tuning: Tuning, pose: Locals, i: int, side: int, origin: complex, heading: float, hold: Records
+) -> tuple[complex, float]:
+    """Hold the foot's heading. Gives how far the lowest of its sole has then slipped in this step, and its height."""
+    ankle, foot, _ = located(legs.parents, pose, i, legs.joints[side, FOOT])
+    toe, toes, _ = located(legs.parents, pose, i, legs.joints[side, TOES])
+    across = k.rotate(foot, vec(legs.hinges[side, 1]))
+    facing = heading + math.atan2(-across[2], across[0])
+    turned = (facing - hold["heading"] + math.pi) % math.tau - math.pi
+    grip, back = hold["grip"], 1 - math.exp(-tuning.damping / 2 * tuning.dt)
+    twist = hold["twist"] - grip * turned - (1 - grip) * back * hold["twist"]
+    hold["twist"], hold["heading"] = min(max(twist, -_MOST_TWIST), _MOST_TWIST), facing
+
+    centre = origin + complex(ankle[2], ankle[0]) * cmath.rect(1.0, heading)
+    slip, total, lowest = 0j, 0.0, math.inf
+    for point in range(POINTS):
+        joint, turn = (ankle, foot) if point == HEEL else (toe, toes)
+        x, y, z = plus(joint, k.rotate(turn, vec(legs.soles[side, point])), 1.0)
+        place = centre + complex(z - ankle[2], x - ankle[0]) * cmath.rect(1.0, heading + hold["twist"])
+        # A running softmax, kept relative to the lowest point so far.
+        kept = math.exp(min(y - lowest, 0.0) / (_SOFT_SOLE * legs.length)) if point else 0.0
+        lowest = min(lowest, y)
+        share = math.exp((lowest - y) / (_SOFT_SOLE * legs.length))
+        slip, total = slip * kept + share * (place - hold["sole"][point]), total * kept + share
+        hold["sole"][point] = place
+    slip, hold["known"] = slip / total * hold["known"], 1
+    return slip, lowest
+
+
+@routine
+def _hold(legs: Legs, tuning: Tuning, contact: float, slip: complex, height: float, hold: Records) -> None:
+    """Take hold or let go, and move the foot's shift and lift on by a step."""
+    dt, shift, near = tuning.dt, hold["shift"], _NEAR_FLOOR * legs.length
+    if dt == 0:
+        return
+    if abs(shift - slip) > tuning.limit:
+        hold["strained"] = 1
+    elif abs(shift) < 0.2 * tuning.limit:
+        hold["strained"] = 0
+    planted = contact >= 0.5 and not hold["strained"]
+    grip = min(hold["grip"] + dt / _GRIPPING, 1.0) if planted else max(hold["grip"] - dt / _LOOSING, 0.0)
+
+    push, left = hold["shift_rate"] + tuning.damping * shift, math.exp(-tuning.damping * dt)
+    free, free_rate = (shift + push * dt) * left, (hold["shift_rate"] - tuning.damping * push * dt) * left
+    held = shift - slip * min(1.0, tuning.limit / max(abs(slip), 1e-12))  # a greater leap is a cut, not a slip
+    hold["shift"], hold["grip"] = free + grip * (held - free), grip
+    hold["shift_rate"] = free_rate + grip * ((held - shift) / dt - free_rate)
+
+    lift = (1 - grip) * min(abs(shift) / 2, _CLEARANCE * legs.length)
+    if legs.grounded:
+        lift -= grip * height * min(max(2 - abs(height) / near, 0.0), 1.0)
+    hold["lift"] += (lift - hold["lift"]) * (1 - math.exp(-_SETTLING * dt))
+    if legs.grounded:
+        hold["lift"] = max(hold["lift"], min(-height, near))
+
+
+@routine
+def _goal(
+    legs: Legs, pose: Locals, i: int, side: int, heading: float, weight: float, hold: Records
+) -> tuple[Vec, float, float]:
+    """Where the ankle should be, how far its leg may reach for that, and how far the hips must sink to make it up."""
+    hip = located(legs.parents, pose, i, legs.joints[side, THIGH])[0]
+    knee = located(legs.parents, pose, i, legs.joints[side, SHIN])[0]
+    ankle = located(legs.parents, pose, i, legs.joints[side, FOOT])[0]
+    shift = hold["shift"] * cmath.rect(1.0, -heading)
+    goal = plus(ankle, (shift.imag, hold["lift"], shift.real), weight)
+    now, wanted = distance(hip, ankle), distance(hip, goal)
+    if wanted <= now:
+        return goal, now, 0.0
+    # A knee turns ever faster as it straightens, so the leg gives ever less of what is asked.
+    room = max(_STRAIGHTEST * (distance(hip, knee) + distance(knee, ankle)) - now, 1e-9)
+    reach, drop = now + room * math.tanh((wanted - now) / room), hip[1] - goal[1]
+    sink = drop - math.sqrt(max(reach**2 - wanted**2 + drop**2, 0.0))
+    most = _MOST_SINK * legs.length
+    return goal, reach, min(max(sink, 0.0), most)
+
+
+@routine
+def _reach(legs: Legs, pose: Locals, i: int, side: int, goal: Vec, reach: float, sink: float, twist: float) -> None:
+    """Turn a leg so that its ankle will be at `goal`, or `reach` towards it, once the hips have sunk."""
+    parents, joints = legs.parents, legs.joints[side]
+    hip, thigh, _ = located(parents, pose, i, joints[THIGH])
+    knee, shin, _ = located(parents, pose, i, joints[SHIN])
+    ankle, foot, _ = located(parents, pose, i, joints[FOOT])
+    upper, lower, way = plus(knee, hip, -1.0), plus(ankle, knee, -1.0), plus(plus(goal, hip, -1.0), _UP, sink)
+    way = plus((0.0, 0.0, 0.0), way, min(1.0, reach / max(math.sqrt(k.dot(way, way)), 1e-12)))
+    # A bent knee shows its own hinge; a straight one has that of the rest pose.
+    usual, shown = k.rotate(thigh, vec(legs.hinges[side, 0])), k.cross(k.unit(upper), k.unit(lower))
+    hinge = k.unit(plus(usual, shown, 20 * max(k.dot(shown, usual), 0.0)))
+    swing, fold = two_bone(upper, lower, way, hinge)
+    orient(parents, pose, i, joints[THIGH], k.multiply(swing, thigh))
+    orient(parents, pose, i, joints[SHIN], k.multiply(fold, shin))
+    orient(parents, pose, i, joints[FOOT], k.multiply(about(_UP, twist), foot))
