@@ -54,8 +54,9 @@ def skinned_points(mesh: Mesh, pose: Pose) -> Floats:
     np.add.at(shares, (np.arange(len(shares))[:, None], skin.slots), skin.weights)
     points = np.concatenate([mesh.positions, np.ones((len(shares), 1), np.float32)], axis=1)
     weighted = np.einsum("sij,vj,vs->siv", skin.bind_matrices, points, shares).reshape(-1, len(shares))
-    matrix_rows = pose.matrices(skin.joints)[..., :3, :].swapaxes(-2, -3).reshape(-1, len(weighted))
-    moved: Floats = (matrix_rows @ weighted).reshape(*pose.shape, 3, len(shares)).swapaxes(-1, -2)
+    # One small product for each pose, since BLAS would start threads for a single large one.
+    matrix_rows = pose.matrices(skin.joints)[..., :3, :].swapaxes(-2, -3).reshape(*pose.shape, 3, len(weighted))
+    moved: Floats = (matrix_rows @ weighted).swapaxes(-1, -2)
     return moved
 
 
