@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from supple.errors import SuppleError
 from supple.graph import layout as at
+from supple.graph import skinning
 from supple.graph.engine import Engine
 from supple.maths.arrays import Floats, Ints
-from supple.model import Placement, Pose, PoseBuffers
+from supple.model import Mesh, Placement, Pose, PoseBuffers
 from supple.model.fields import trusted
 
 
@@ -95,10 +96,30 @@ class Frame:
         events["name"], events["time"] = engine.event_names[found[:, 1]], self.time - self.dt * (1 - shares)
         return _read_only(events[np.argsort(shares, kind="stable")])
 
+    def palette(self, mesh: Mesh, out: Floats | None = None) -> Floats:
+        """(count, slot, 4, 4), for skinning on a GPU: from the mesh's space to model space, by `mesh.binding`'s slots.
+
+        It is stored column by column, as `matrices` is. `out` is float32, and contiguous either so or row by row.
+        """
+        return skinning.palette(mesh, self._current_matrices(), out, self._threads)
+
+    def skin(
+        self, mesh: Mesh, positions: Floats | None = None, normals: Floats | None = None, *, world: bool = False
+    ) -> tuple[Floats, Floats]:
+        """Every character's `mesh`, morphed and skinned: its positions and normals, each (count, vertex, 3).
+
+        They are in model space, or in the `world`. Give contiguous float32 arrays to have them filled; else new ones
+        are made. Normals are those of `Character.deform`: of unit length, and true under uneven scale.
+        """
+        weights = self.pose.weights if skinning.require_mesh(mesh).morphs else None
+        places = self._places if world else None
+        return skinning.skin(mesh, self._current_matrices(), weights, places, positions, normals, self._threads)
+
     def copy(self) -> Frame:
         """A frame that keeps its values."""
         kept = object.__new__(Frame)
         arrays = {name: _read_only(getattr(self, name).copy("K")) for name in ("ids", "matrices", "contacts", "events")}
+        arrays["_places"] = _read_only(self._places[:, : at.STEP_TRAVEL].copy())
         placements = {
             name: Placement(p.translation, p.heading)
             for name in ("root_motion", "placement")
@@ -108,6 +129,15 @@ class Frame:
             arrays | placements, pose=PoseBuffers.of(self.pose).pose, time=self.time, dt=self.dt, _threads=self._threads
         )
         return kept
+
+    def _current_matrices(self) -> Floats:
+        """As they are stored. Unlike `matrices`, they are refused once stale even if they have been read before."""
+        return self._live.engine.crowd.matrices if "_source" in vars(self) else self.matrices.swapaxes(2, 3)
+
+    @cached_property
+    def _places(self) -> Floats:
+        """Contiguous rows that hold the placement at `PLACE`, for kernels."""
+        return _read_only(self._live.engine.crowd.state)
 
     @property
     def _live(self) -> Source:
