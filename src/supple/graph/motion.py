@@ -95,14 +95,16 @@ class _Feet:
             np.zeros((len(times), 3)),
             tuple[Event, ...](),
         )
-        self.size = float(np.ptp(clip.skeleton.rest.positions(), axis=0).max()) / 2
+        self.extent = float(np.ptp(clip.skeleton.rest.positions(), axis=0).max())
+        self.size = self.extent / 2  # or a leg's length
         if is_humanoid(clip.skeleton.humanoid):
             performance = Performance(clip)
             footing, self.size = Footing.of(performance), performance.anatomy.leg
             planted, drift = footing.planted[footing.own], footing.drift[footing.own] * self.size
             self.contacts = np.stack([np.interp(times, performance.times, side) for side in planted.T], axis=1)
             self.footfalls = tuple(_footfalls(planted, performance.times, bool(footing.own.start)))
-            if footing.on_the_spot:
+            treads = (planted & (footing.ground[footing.own] == 0)).any(0).all()  # and does not swim
+            if footing.on_the_spot and treads:
                 self.drift = drift[-1] * (times / clip.duration)[:, None]
 
 
@@ -149,11 +151,17 @@ def _track(poses: Pose, times: Floats, feet: _Feet, axes: Set[str], is_take: boo
     )
     is_gait = cyclic and (bool(feet.drift.any()) or not stays) and np.ptp((place - even)[:, 1]) < 0.4 * feet.size
     place = ground * vector.LEVEL + (even if is_gait else place)[:, 1:2] * vector.UP
-    at_home = vector.length(track.translation[0]) < 0.5 * feet.size and np.cos(heading[0]) > 0.5 and not is_take
-    if at_home or not humanoid:
+    if not humanoid or (not is_take and _is_at_home(track, feet)):
         place, heading = place - place[0], heading - heading[0]
     place = (place - place[0, 1] * vector.UP) * [axis in axes for axis in "xyz"]
     return Placement(place, heading if "turn" in axes else np.zeros(len(times)))
+
+
+def _is_at_home(track: Placement, feet: _Feet) -> bool:
+    """Whether a clip was made about the origin, as a game's are, and not captured wherever the actor happened to be."""
+    start, gone = vector.length(track.translation[0]), vector.length(track.translation[-1] - track.translation[0])
+    is_near = start < 0.15 * feet.size or max(start, gone) < 0.6 * feet.extent
+    return bool(is_near and np.cos(track.heading[0]) > 0.3)
 
 
 def _heights(poses: Pose, humanoid: bool) -> Floats:
