@@ -61,9 +61,11 @@ def test_skinning_equals_plain_numpy_and_stays_in_its_buffers(vertices, weights)
     mesh, frame = random_mesh(vertices, weights, morphs=weights > 1, morph_normals=weights > 2), scattered(3).step(0.1)
     (positions, positions_safe), (normals, normals_safe) = guarded(3, vertices, 3), guarded(3, vertices, 3)
     got = frame.skin(mesh, positions, normals)
-    assert got[0] is positions and got[1] is normals
+    assert got[0] is positions
+    assert got[1] is normals
     assert_near(got, reference.deform(mesh, frame.pose))
-    assert positions_safe() and normals_safe()
+    assert positions_safe()
+    assert normals_safe()
 
 
 @pytest.mark.parametrize(("count", "vertices"), [(0, 9), (2, 0), (0, 0)])
@@ -111,7 +113,8 @@ def test_the_palette_is_joints_times_bind_matrices_however_it_is_stored(by_rows)
     mesh, frame = random_mesh(5), scattered(3, even=False).step(0.1)
     out, safe = guarded(3, 14, 4, 4)
     out = out if by_rows else out.swapaxes(2, 3)
-    assert frame.palette(mesh, out) is out and safe()
+    assert frame.palette(mesh, out) is out
+    assert safe()
     expected = reference.matrices(frame.pose)[:, mesh.skin.joints] @ mesh.skin.bind_matrices
     np.testing.assert_allclose(out, expected, atol=3e-5)
     np.testing.assert_array_equal(frame.palette(mesh), out)

@@ -19,12 +19,13 @@ from supple.motion.body.anatomy import USUAL_TOE, Anatomy
 THIGH, SHIN, FOOT, TOES = range(4)
 HEEL, BALL, TIP, POINTS = range(4)
 
-# What is remembered of a foot, in the world. `shift` is from where the animation has it, `twist` about the vertical,
-# and `grip` from 0 to 1. `sole` and `heading` are as of the last step, without the shift.
+# What is remembered of a foot, in the world. `shift` and `lift` are from where the animation has it, `twist` is about
+# the vertical, `sink` is what it asks of the hips, and `grip` is from 0 to 1. `sole` and `heading` are as of the last
+# step, without the shift, and `known` says whether there was one.
 HOLD = np.dtype(
     [(name, "c16") for name in ("shift", "shift_rate")]
     + [("sole", "c16", POINTS)]
-    + [(name, "f8") for name in ("lift", "twist", "heading", "grip", "strained", "known")]
+    + [(name, "f8") for name in ("lift", "sink", "twist", "heading", "grip", "strained", "known")]
 )
 
 _USUAL_ANKLE, _HEEL, _TOES = 0.085, 0.05, 0.06  # legs: above the sole; behind the ankle; beyond the ball
@@ -72,16 +73,19 @@ class FootLock:
     def apply(self, state: State, buffers: PoseBuffers, context: Context) -> None:
         """See `Modifier`."""
         from supple.graph import foot_lock_kernels as kernels
+        from supple.ik.pose_kernels import Locals
 
         weights, legs = state["weight"], self._legs_of(buffers.skeleton)
         if context.contacts.shape != (len(weights), 2):
             raise InvalidValueError(f"FootLock needs contacts of shape (count, 2), not {context.contacts.shape}")
         if len(weights) and not 0 <= weights.min() <= weights.max() <= 1:
-            raise InvalidValueError(f"FootLock's weight must be from 0 to 1, not {weights.min():g} to {weights.max():g}")
+            raise InvalidValueError(
+                f"FootLock's weight must be from 0 to 1, not {weights.min():g} to {weights.max():g}"
+            )
         kernels.lock(
             legs,
             kernels.Tuning(float(context.dt), self.limit * legs.length, spring.damping(self.release)),
-            kernels.Locals(buffers.translations, buffers.rotations, buffers.scales),
+            Locals(buffers.translations, buffers.rotations, buffers.scales),
             kernels.World(context.placement.translation, context.placement.heading, context.contacts),
             context.teleported,
             weights,

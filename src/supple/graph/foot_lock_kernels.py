@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from supple.graph.foot_lock import FOOT, HEEL, POINTS, SHIN, THIGH, TOES, Legs
 from supple.graph.layout import Records
-from supple.graph.leg_kernels import Locals, about, distance, located, move, orient, plus, two_bone, vec
+from supple.ik.pose_kernels import Locals, about, distance, located, move, orient, plus, two_bone, vec
 from supple.maths import kernels as k
 from supple.maths.arrays import Bools, Floats
 from supple.maths.jit import inline, kernel, routine
@@ -18,13 +18,15 @@ from supple.maths.kernels import Vec
 
 _UP = (0.0, 1.0, 0.0)
 _GRIPPING, _LOOSING = 0.025, 0.04  # seconds
-_SETTLING = 30.0  # the rate, per second, at which a foot comes to its height
+_SETTLING, _SINKING, _RISING = 30.0, 30.0, 12.0  # rates, per second: of a foot to its height, and of the hips
+_SKIMMING = 0.015  # seconds; a foot that is not planted clears the floor by as far as it goes in this time
 _MOST_TWIST = 0.35  # radians
 _STRAIGHTEST = 0.995  # of a leg's full reach
 # In legs:
 _SOFT_SOLE = 0.004  # over which the weight passes from one point of the sole to the next
 _NEAR_FLOOR = 0.05
 _CLEARANCE = 0.025  # of a foot that is on its way back
+_SKIM = 0.01  # the most that comes of `_SKIMMING`
 _MOST_SINK = 0.05
 
 
@@ -54,18 +56,18 @@ def lock(
             hold = holds[i, side]
             if teleported[i] or weights[i] == 0:
                 hold["shift"] = hold["shift_rate"] = 0
-                hold["lift"] = hold["twist"] = hold["grip"] = hold["strained"] = hold["known"] = 0
+                hold["lift"] = hold["sink"] = hold["twist"] = hold["grip"] = hold["strained"] = hold["known"] = 0
         if weights[i] == 0:
             continue
         origin, heading = complex(world.translation[i, 2], world.translation[i, 0]), world.heading[i]
         for side in range(2):
             slip, height = _tread(legs, tuning, pose, i, side, origin, heading, holds[i, side])
             _hold(legs, tuning, world.contacts[i, side], slip, height, holds[i, side])
-        left, left_reach, left_sink = _goal(legs, pose, i, 0, heading, weights[i], holds[i, 0])
-        right, right_reach, right_sink = _goal(legs, pose, i, 1, heading, weights[i], holds[i, 1])
-        sink = max(left_sink, right_sink) if legs.pelvis >= 0 else 0.0
-        _reach(legs, pose, i, 0, left, left_reach, sink, weights[i] * holds[i, 0]["twist"])
-        _reach(legs, pose, i, 1, right, right_reach, sink, weights[i] * holds[i, 1]["twist"])
+        left, left_reach = _goal(legs, tuning, pose, i, 0, heading, weights[i], holds[i, 0])
+        right, right_reach = _goal(legs, tuning, pose, i, 1, heading, weights[i], holds[i, 1])
+        sink = max(holds[i, 0]["sink"], holds[i, 1]["sink"]) if legs.pelvis >= 0 else 0.0
+        left = _reach(legs, pose, i, 0, left, left_reach, sink, weights[i] * holds[i, 0]["twist"])
+        right = _reach(legs, pose, i, 1, right, right_reach, sink, weights[i] * holds[i, 1]["twist"])
         if sink:
             move(legs.parents, pose, i, legs.pelvis, (0.0, -sink, 0.0))
         for side, goal in enumerate((left, right)):  # a loose foot does not follow its leg
@@ -131,38 +133,38 @@ def _hold(legs: Legs, tuning: Tuning, contact: float, slip: complex, height: flo
     hold["shift"], hold["grip"] = free + grip * (held - free), grip
     hold["shift_rate"] = free_rate + grip * ((held - shift) / dt - free_rate)
 
-    lift = (1 - grip) * min(abs(shift) / 2, _CLEARANCE * legs.length)
+    lift: float = (1 - grip) * min(abs(shift) / 2, _CLEARANCE * legs.length)
     if legs.grounded:
         lift -= grip * height * min(max(2 - abs(height) / near, 0.0), 1.0)
     hold["lift"] += (lift - hold["lift"]) * (1 - math.exp(-_SETTLING * dt))
     if legs.grounded:
-        hold["lift"] = max(hold["lift"], min(-height, near))
+        least = (1 - grip) * min(abs(slip) / dt * _SKIMMING, _SKIM * legs.length)
+        hold["lift"] = max(hold["lift"], min(least - height, near))
 
 
 @routine
 def _goal(
-    legs: Legs, pose: Locals, i: int, side: int, heading: float, weight: float, hold: Records
-) -> tuple[Vec, float, float]:
-    """Where the ankle should be, how far its leg may reach for that, and how far the hips must sink to make it up."""
+    legs: Legs, tuning: Tuning, pose: Locals, i: int, side: int, heading: float, weight: float, hold: Records
+) -> tuple[Vec, float]:
+    """Where the ankle should be, and how far its leg may reach for that. The hips are asked to make up the rest."""
     hip = located(legs.parents, pose, i, legs.joints[side, THIGH])[0]
     knee = located(legs.parents, pose, i, legs.joints[side, SHIN])[0]
     ankle = located(legs.parents, pose, i, legs.joints[side, FOOT])[0]
     shift = hold["shift"] * cmath.rect(1.0, -heading)
     goal = plus(ankle, (shift.imag, hold["lift"], shift.real), weight)
     now, wanted = distance(hip, ankle), distance(hip, goal)
-    if wanted <= now:
-        return goal, now, 0.0
     # A knee turns ever faster as it straightens, so the leg gives ever less of what is asked.
     room = max(_STRAIGHTEST * (distance(hip, knee) + distance(knee, ankle)) - now, 1e-9)
-    reach, drop = now + room * math.tanh((wanted - now) / room), hip[1] - goal[1]
+    reach, drop = now + room * math.tanh(max(wanted - now, 0.0) / room), hip[1] - goal[1]
     sink = drop - math.sqrt(max(reach**2 - wanted**2 + drop**2, 0.0))
-    most = _MOST_SINK * legs.length
-    return goal, reach, min(max(sink, 0.0), most)
+    change = hold["grip"] * min(max(sink, 0.0), _MOST_SINK * legs.length) - hold["sink"]
+    hold["sink"] += change * (1 - math.exp(-(_SINKING if change > 0 else _RISING) * tuning.dt))
+    return goal, reach
 
 
 @routine
-def _reach(legs: Legs, pose: Locals, i: int, side: int, goal: Vec, reach: float, sink: float, twist: float) -> None:
-    """Turn a leg so that its ankle will be at `goal`, or `reach` towards it, once the hips have sunk."""
+def _reach(legs: Legs, pose: Locals, i: int, side: int, goal: Vec, reach: float, sink: float, twist: float) -> Vec:
+    """Turn a leg so that its ankle will be at `goal`, or `reach` towards it, once the hips have sunk. Gives where."""
     parents, joints = legs.parents, legs.joints[side]
     hip, thigh, _ = located(parents, pose, i, joints[THIGH])
     knee, shin, _ = located(parents, pose, i, joints[SHIN])
@@ -176,3 +178,4 @@ def _reach(legs: Legs, pose: Locals, i: int, side: int, goal: Vec, reach: float,
     orient(parents, pose, i, joints[THIGH], k.multiply(swing, thigh))
     orient(parents, pose, i, joints[SHIN], k.multiply(fold, shin))
     orient(parents, pose, i, joints[FOOT], k.multiply(about(_UP, twist), foot))
+    return plus(plus(hip, way, 1.0), _UP, -sink)

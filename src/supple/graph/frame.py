@@ -45,6 +45,8 @@ class Frame:
         dt: the length of the step.
     """
 
+    _kept: tuple[Floats, Floats] | None = None  # a copy's own `_stored`
+
     def __init__(self, source: Source, time: float, dt: float) -> None:
         self._source, self._step, self.time, self.dt = source, source.step, time, dt
         self._threads = source.engine.threads
@@ -101,7 +103,7 @@ class Frame:
 
         It is stored column by column, as `matrices` is. `out` is float32, and contiguous either so or row by row.
         """
-        return skinning.palette(mesh, self._current_matrices(), out, self._threads)
+        return skinning.palette(mesh, self._stored[0], out, self._threads)
 
     def skin(
         self, mesh: Mesh, positions: Floats | None = None, normals: Floats | None = None, *, world: bool = False
@@ -112,14 +114,16 @@ class Frame:
         are made. Normals are those of `Character.deform`: of unit length, and true under uneven scale.
         """
         weights = self.pose.weights if skinning.require_mesh(mesh).morphs else None
-        places = self._places if world else None
-        return skinning.skin(mesh, self._current_matrices(), weights, places, positions, normals, self._threads)
+        matrices, places = self._stored
+        return skinning.skin(mesh, matrices, weights, places if world else None, positions, normals, self._threads)
 
     def copy(self) -> Frame:
         """A frame that keeps its values."""
         kept = object.__new__(Frame)
-        arrays = {name: _read_only(getattr(self, name).copy("K")) for name in ("ids", "matrices", "contacts", "events")}
-        arrays["_places"] = _read_only(self._places[:, : at.STEP_TRAVEL].copy())
+        arrays = {name: _read_only(getattr(self, name).copy()) for name in ("ids", "contacts", "events")}
+        matrices, places = self._stored
+        kept._kept = matrices.copy(), places[:, : at.STEP_TRAVEL].copy()
+        arrays["matrices"] = _read_only(kept._kept[0].swapaxes(2, 3))
         placements = {
             name: Placement(p.translation, p.heading)
             for name in ("root_motion", "placement")
@@ -130,14 +134,13 @@ class Frame:
         )
         return kept
 
-    def _current_matrices(self) -> Floats:
-        """As they are stored. Unlike `matrices`, they are refused once stale even if they have been read before."""
-        return self._live.engine.crowd.matrices if "_source" in vars(self) else self.matrices.swapaxes(2, 3)
-
-    @cached_property
-    def _places(self) -> Floats:
-        """Contiguous rows that hold the placement at `PLACE`, for kernels."""
-        return _read_only(self._live.engine.crowd.state)
+    @property
+    def _stored(self) -> tuple[Floats, Floats]:
+        """The matrices, and rows with the placement at `PLACE`, as kernels take them."""
+        if self._kept:
+            return self._kept
+        crowd = self._live.engine.crowd
+        return crowd.matrices, crowd.state
 
     @property
     def _live(self) -> Source:

@@ -16,7 +16,7 @@ from supple.model import Mesh, Skin
 
 TILE = 512  # vertices; few enough to stay in the nearest cache between being skinned and being put back in order
 _LEAST_VERTICES, _LEAST_MATRICES = 32_768, 16_384  # fewer are done before another thread could wake
-_NO_WEIGHTS, _NO_PLACES = frozen(np.empty((0, 0)), np.float32), frozen(np.empty((0, 0)), np.float64)
+_NO_WEIGHTS, _NO_PLACES = frozen(np.empty((0, 0)), np.float32), np.empty((0, 0))
 
 
 class Blocks(NamedTuple):
@@ -54,6 +54,8 @@ class _Prepared:
 
         self.blocks, self.kernel, self._local = _blocks(mesh), skinning_kernels.skin, threading.local()
         self.joint_span, self.morph_span = _span(mesh.binding.joints), _span(self.blocks.morphs)
+        self.tiles = -(-len(mesh.positions) // TILE)
+        self.least_tiles = _LEAST_VERTICES // min(len(mesh.positions) + LANES, TILE)
 
     def scratch(self) -> Scratch:
         if not hasattr(self._local, "scratch"):
@@ -71,16 +73,16 @@ def palette(mesh: Mesh, matrices: Floats, out: Floats | None, threads: int) -> F
     """See `Frame.palette`. `matrices` are (count, joint, column, row), here and in `skin`."""
     from supple.graph import skinning_kernels
 
-    binding, stored = require_mesh(mesh).binding, frozen(matrices, np.float32)
-    _require_fit(mesh, "joint", _span(binding.joints), stored.shape[1])
-    shape = (len(stored), len(binding.joints), 4, 4)
+    binding = require_mesh(mesh).binding
+    _require_fit(mesh, "joint", _span(binding.joints), matrices.shape[1])
+    shape = (len(matrices), len(binding.joints), 4, 4)
     out = aligned_empty(shape).swapaxes(2, 3) if out is None else out
     by_rows = not (isinstance(out, np.ndarray) and out.shape == shape and out.swapaxes(2, 3).flags.c_contiguous)
     target = _buffer("out", out if by_rows else out.swapaxes(2, 3), shape)
     binds = frozen(binding.bind_matrices.swapaxes(1, 2), np.float32)
     workers.share(
-        lambda _, first, end: skinning_kernels.palette(stored, binding.joints, binds, by_rows, target, first, end),
-        len(stored),
+        lambda _, first, end: skinning_kernels.palette(matrices, binding.joints, binds, by_rows, target, first, end),
+        len(matrices),
         threads,
         1 + _LEAST_MATRICES // max(len(binds), 1),
     )
@@ -98,22 +100,21 @@ def skin(
 ) -> tuple[Floats, Floats]:
     """See `Frame.skin`. `weights` (count, morph) are for a mesh with morphs, and `places` for the world."""
     prepared = _prepared.get(mesh) or _prepared.setdefault(mesh, _Prepared(mesh))
-    stored, vertices = frozen(matrices, np.float32), len(mesh.positions)
+    _require_fit(mesh, "joint", prepared.joint_span, matrices.shape[1])
+    if weights is not None:
+        _require_fit(mesh, "morph", prepared.morph_span, weights.shape[1])
     weights = _NO_WEIGHTS if weights is None else frozen(weights, np.float32)
-    _require_fit(mesh, "joint", prepared.joint_span, stored.shape[1])
-    _require_fit(mesh, "morph", prepared.morph_span, weights.shape[1])
-    shape = (len(stored), vertices, 3)
+    shape = (len(matrices), len(mesh.positions), 3)
     positions, normals = _buffer("positions", positions, shape), _buffer("normals", normals, shape)
     if np.may_share_memory(positions, normals):
         raise InvalidValueError("positions and normals overlap; give each a buffer of its own")
-    arrays = stored, weights, _NO_PLACES if places is None else places, positions, normals
-    if positions.size:
-        workers.share(
-            lambda _, first, end: prepared.kernel(prepared.blocks, prepared.scratch(), *arrays, first, end),
-            len(stored) * -(-vertices // TILE),
-            threads,
-            _LEAST_VERTICES // min(vertices + len(prepared.blocks.joints), TILE),
-        )
+    arrays = matrices, weights, _NO_PLACES if places is None else places, positions, normals
+    workers.share(
+        lambda _, first, end: prepared.kernel(prepared.blocks, prepared.scratch(), *arrays, first, end),
+        len(matrices) * prepared.tiles,
+        threads,
+        prepared.least_tiles,
+    )
     return positions, normals
 
 

@@ -1,15 +1,11 @@
-"""Skinning a crowd, eight vertices at a time. Matrices are stored column by column; `skinning.Blocks` tells the rest."""
+"""Skinning a crowd, eight vertices at a time. Matrices are stored column by column; see `skinning.Blocks`."""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from supple.graph import layout as at
 from supple.maths import kernels as k
@@ -22,22 +18,9 @@ if TYPE_CHECKING:
     from supple.graph.skinning import Blocks, Scratch
 
 _REST, _MOVED = 6 * LANES, 8 * LANES  # the floats of a block before skinning, and after
+_NORMALS = 4 * LANES  # where they begin in a skinned block
+_LAG = 2  # blocks between making normals and normalising them, so that no square root is waited for
 _UNEVEN = 1e-9  # of the square of a matrix's departure from an even scale
-
-
-def _type_prefetch(_: Any, array: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        data, number = context.make_array(array)(context, builder, values[0]).data, ir.IntType(32)
-        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
-        address = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
-        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(function, [address, number(1), number(3), number(1)])  # to be written, kept close, data
-        return context.get_dummy_value()
-
-    return types.void(array, types.intp), generate
-
-
-_prefetch = intrinsic(_type_prefetch)  # only a hint: it touches nothing, even beyond the array
 
 
 @inline
@@ -140,7 +123,7 @@ def _add(a: k.Vec, b: k.Vec) -> k.Vec:
 
 
 @inline
-def _weighted(matrices: Floats, first: int, weight: Lanes) -> k.Vec:
+def _weighted(matrices: Floats, first: int | np.intp, weight: Lanes) -> k.Vec:
     x, y, z = simd.read(matrices, first), simd.read(matrices, first + 1), simd.read(matrices, first + 2)
     return weight * x, weight * y, weight * z
 
@@ -167,18 +150,18 @@ def _turned(x: k.Vec, y: k.Vec, z: k.Vec, rest: Floats, first: int) -> k.Vec:
 
 
 @inline
-def _store_normals(n: k.Vec, moved: Floats, block: int) -> None:
-    for axis in range(3):
-        simd.store(moved, _MOVED * block + (4 + axis) * LANES, n[axis])
+def _store_three(out: Floats, first: int, vectors: k.Vec) -> None:
+    simd.store(out, first, vectors[0])
+    simd.store(out, first + LANES, vectors[1])
+    simd.store(out, first + 2 * LANES, vectors[2])
 
 
-@routine
-def _normalize(moved: Floats) -> None:
-    """In a loop of its own, since the wait for a square root would hold up the blending."""
-    for first in range(4 * LANES, moved.size, _MOVED):
-        n = simd.load_quat(moved, first)
-        x, y, z, _ = k.scale4(n, 1 / simd.sqrt(k.dot(n[:3], n[:3]) + 1e-36))
-        simd.store_quat(moved, first, simd.transpose(x, y, z, z))
+@inline
+def _normalize(moved: Floats, block: int) -> None:
+    """A block's normals, from a vector for each axis to unit normals in the order of its positions."""
+    n = simd.load_quat(moved, _MOVED * block + _NORMALS)
+    x, y, z, _ = k.scale4(n, 1 / simd.sqrt(k.dot(n[:3], n[:3]) + 1e-36))
+    simd.store_quat(moved, _MOVED * block + _NORMALS, simd.transpose(x, y, z, z))
 
 
 @routine
@@ -186,12 +169,16 @@ def _move(mesh: Blocks, first: int, end: int, rest: Floats, scratch: Scratch, po
     """Skin a tile into `scratch.moved`. Meanwhile the `points` and `normals` that it is bound for are fetched."""
     for i in range(end - first):
         for ahead in (3 * LANES * i, 3 * LANES * i + 12):
-            _prefetch(points, ahead)
-            _prefetch(normals, ahead)
+            simd.prefetch(points, ahead)
+            simd.prefetch(normals, ahead)
         x, y, z, shift = _blend(mesh, first + i, scratch.palette)
         p, n = _add(shift, _turned(x, y, z, rest, _REST * i)), _turned(x, y, z, rest, _REST * i + 3 * LANES)
         simd.store_quat(scratch.moved, _MOVED * i, simd.transpose(p[0], p[1], p[2], p[2]))
-        _store_normals(n, scratch.moved, i)
+        _store_three(scratch.moved, _MOVED * i + _NORMALS, n)
+        if i >= _LAG:
+            _normalize(scratch.moved, i - _LAG)
+    for i in range(max(end - first - _LAG, 0), end - first):
+        _normalize(scratch.moved, i)
 
 
 @routine
@@ -199,19 +186,35 @@ def _mend_normals(mesh: Blocks, first: int, end: int, rest: Floats, scratch: Scr
     """Under uneven scale, normals need matrices of their own."""
     for i in range(end - first):
         x, y, z, _ = _blend(mesh, first + i, scratch.cofactors)
-        _store_normals(_turned(x, y, z, rest, _REST * i + 3 * LANES), scratch.moved, i)
+        _store_three(scratch.moved, _MOVED * i + _NORMALS, _turned(x, y, z, rest, _REST * i + 3 * LANES))
+        _normalize(scratch.moved, i)
+
+
+@inline
+def _two(moved: Floats, places: Ints, vertex: int, part: int) -> Lanes:
+    first, second = places[np.uintp(vertex)], places[np.uintp(vertex + 4)]
+    return simd.join(simd.load4(moved, first + part), simd.load4(moved, second + part))
+
+
+@inline
+def _eight(moved: Floats, places: Ints, first: int, part: int) -> k.Vec:
+    """The positions or normals of eight vertices from `first`, as they lie in the caller's buffer."""
+    a, b = _two(moved, places, first, part), _two(moved, places, first + 1, part)
+    packed: k.Vec = simd.triples(a, b, _two(moved, places, first + 2, part), _two(moved, places, first + 3, part))
+    return packed
 
 
 @routine
 def _unsort(moved: Floats, places: Ints, points: Floats, normals: Floats) -> None:
-    """A tile in the mesh's own order. Each store spills into the next vertex, but for the last."""
-    last = len(places) - 1
-    for vertex in range(last):
-        place = np.intp(places[vertex])
-        simd.store(points, 3 * vertex, simd.load4(moved, place))
-        simd.store(normals, 3 * vertex, simd.load4(moved, place + 4 * LANES))
-    simd.store3(points, 3 * last, simd.load4(moved, places[last]))
-    simd.store3(normals, 3 * last, simd.load4(moved, places[last] + 4 * LANES))
+    """A tile in the mesh's own order."""
+    whole = len(places) // LANES * LANES
+    for first in range(0, whole, LANES):
+        p, n = _eight(moved, places, first, 0), _eight(moved, places, first, _NORMALS)
+        _store_three(points, 3 * first, p)
+        _store_three(normals, 3 * first, n)
+    for vertex in range(whole, len(places)):
+        simd.store3(points, 3 * vertex, simd.load4(moved, places[vertex]))
+        simd.store3(normals, 3 * vertex, simd.load4(moved, places[vertex] + _NORMALS))
 
 
 @kernel
@@ -249,5 +252,4 @@ def skin(
         _move(mesh, start, stop, rest, scratch, points[character][own], normals[character][own])
         if uneven:
             _mend_normals(mesh, start, stop, rest, scratch)
-        _normalize(scratch.moved[: stop - start])
         _unsort(scratch.moved, mesh.places[own], points[character][own], normals[character][own])

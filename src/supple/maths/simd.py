@@ -134,6 +134,25 @@ def _transpose(builder: Any, *rows: Any) -> list[Any]:
     return [_shuffle(builder, a, picks, b) for a, b in pairs for picks in (first, second)]
 
 
+def _triples(builder: Any, a: Any, b: Any, c: Any, d: Any) -> list[Any]:
+    """The first three lanes of the low halves of four vectors, and then of their high halves, end to end."""
+    first = _shuffle(builder, a, [0, 1, 2, 8, 4, 5, 6, 12], b)
+    second = _shuffle(builder, b, [1, 2, 8, 9, 5, 6, 12, 13], c)
+    third = _shuffle(builder, c, [2, 8, 9, 10, 6, 12, 13, 14], d)
+    return [
+        _shuffle(builder, first, [0, 1, 2, 3, 8, 9, 10, 11], second),
+        _shuffle(builder, third, [0, 1, 2, 3, 12, 13, 14, 15], first),
+        _shuffle(builder, second, [4, 5, 6, 7, 12, 13, 14, 15], third),
+    ]
+
+
+def _prefetch(builder: Any, data: Any, at: Any) -> None:
+    shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+    function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    address = builder.bitcast(builder.gep(data, [at]), cgutils.voidptr_t)
+    builder.call(function, [address, _INT(1), _INT(3), _INT(1)])  # for writing, into the nearest cache, as data
+
+
 def _teach(python_operator: Any, instruction: str) -> None:
     def typer(a: Any, b: Any) -> Any:
         kinds = {kind for kind in (a, b) if not isinstance(kind, types.Float | types.Integer)}
@@ -170,6 +189,8 @@ store_quat = _define(types.void, (None, _AT, None), _store_four)
 # A store, to a multiple of 32 bytes, that goes past the cache. Other threads see it only after a `fence`.
 stream = _define(types.void, (None, _AT, _X8), _stream)
 fence = _define(types.void, (None,), lambda b, _: b.fence("seq_cst"))
+# A hint that this place will soon be written. It touches nothing, so it may lie beyond the array.
+prefetch = _define(types.void, (None, _AT), _prefetch)
 store3 = _define(types.void, (None, _AT, _X4), lambda b, data, at, v: _store(b, data, at, _shuffle(b, v, range(3))))
 
 splat8 = _define(_X8, (_NUMBER,), lambda b, number: _splat(b, number, 8))
@@ -180,6 +201,7 @@ low = _define(_X4, (_X8,), lambda b, v: _shuffle(b, v, range(4)))
 high = _define(_X4, (_X8,), lambda b, v: _shuffle(b, v, range(4, 8)))
 join = _define(_X8, (_X4, _X4), lambda b, first, second: _shuffle(b, first, range(8), second))
 transpose = _define(types.UniTuple(_X8, 4), (_X8,) * 4, _transpose)
+triples = _define(types.UniTuple(_X8, 3), (_X8,) * 4, _triples)
 
 sqrt = _define(None, (None,), _call("sqrt"))
 copysign = _define(None, (None, None), _call("copysign"))

@@ -112,7 +112,9 @@ def _checked_clips(given: Iterable[Clip]) -> list[Clip]:
             raise InvalidValueError(f"a motion database is made of Clips, such as character.clips, not {clip!r}")
         require_fit(clip.skeleton, clips[0].skeleton, f"clip {clip.name!r}")
         if not is_humanoid(clip.skeleton.humanoid):
-            raise NotHumanoidError(f"motion matching needs a humanoid, which clip {clip.name!r} is not; give a bone map")
+            raise NotHumanoidError(
+                f"motion matching needs a humanoid, which clip {clip.name!r} is not; give a bone map"
+            )
     return clips
 
 

@@ -79,7 +79,7 @@ class MotionMatching:
         frames, tree = self.database._frames, self.database._tree
         tuning = kernels.Tuning(context.dt, spring.damping(self.response), float(self.interval), float(self.nudge))
         given = (*(params[name] for name in self.parameters), context.placement.heading, slots)
-        crowd = kernels.Steered(*map(_strided, given), context.teleported, state["spring"], state["wait"])
+        crowd = kernels.Steered._make([*map(_strided, given), context.teleported, state["spring"], state["wait"]])
 
         def job(_: int, first: int, end: int) -> None:
             kernels.steer(frames, tree, tuning, crowd, Scratch.of(tree), first, end)
