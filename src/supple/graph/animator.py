@@ -9,17 +9,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from supple.errors import InvalidValueError, unknown_name
 from supple.graph import layout as at
-from supple.graph import workers
+from supple.graph import states
 from supple.graph.baking import bake
-from supple.graph.compiler import compile_graph, seconds
+from supple.graph.compiler import compile_graph
 from supple.graph.engine import Engine
 from supple.graph.frame import Frame, Source, placement_in
 from supple.graph.library import Library
 from supple.graph.matching import MotionMatching
-from supple.graph.nodes import Node, StateMachine
+from supple.graph.nodes import Node, Play
 from supple.graph.parameters import Parameters
-from supple.graph.playlist import Playlist
+from supple.graph.playlist import Playlist, as_node, speed_of
 from supple.graph.roster import one_each, rows_of
+from supple.graph.values import listed, seconds
+from supple.maths import workers
 from supple.maths.arrays import Ints
 from supple.model import Character, Clip, Context, Modifier, Placement, Skeleton
 from supple.model.modifier import State
@@ -61,9 +63,9 @@ class Animator:
         character = Character(character) if isinstance(character, Skeleton) else character
         if not isinstance(character, Character) or not len(character.skeleton):
             raise InvalidValueError(f"an Animator needs a Character or a Skeleton with joints, not {character!r}")
-        self.character, self.modifiers, self.time = character, tuple(modifiers), 0.0
-        self._library = Library(character, _axes(root_motion))
-        self._moves = [axis in _axes(AXES if moves is None else moves) for axis in AXES]
+        self.character, self.modifiers, self.time = character, listed("modifiers", modifiers), 0.0
+        self._library = Library(character, _axes("root_motion", root_motion))
+        self._moves = np.isin(AXES, [*_axes("moves", AXES if moves is None else moves)]).tolist()
         self._threads = workers.all_cores() if threads is None else _whole("threads", threads, 1, 1024)
         self._playlist = Playlist() if graph is None else None
         self._source = Source(self._compiled(self._playlist.graph if self._playlist else graph), np.empty(0, np.int64))
@@ -123,24 +125,18 @@ class Animator:
         """Go over to `what` in `fade` seconds, and give back this animator.
 
         With no graph it is a clip, a clip's name or any node; `loop` and `speed` are for a clip. With a graph it is the
-        name of a state. Those who are looping it already carry on, so it may be called every frame.
+        name of a state. Those who are in it already carry on, so it may be called every frame, and with a new `speed`;
+        but a clip that is played once starts again.
         """
-        rows, fade = self._rows(who), seconds("fade", fade)
+        rows, fade, again = self._rows(who), seconds("fade", fade), False
         if self._playlist:
-            what = self._state_for(self._playlist, what, loop, speed)
+            node = as_node(what, loop, speed)
+            again = not loop or (isinstance(node, Play) and node.mode == "once")
+            what = self._state_for(self._playlist, node, rows)
         elif (loop, speed) != (True, 1):
             raise InvalidValueError("a state plays as its graph says; set its speed and mode with Play")
-        machines = self._source.engine.program.machines
-        holder = next(((machine, slot) for machine, slot in machines if what in list(machine.states)), None)
-        if holder is None:
-            raise unknown_name("state", what, dict.fromkeys(name for machine, _ in machines for name in machine.states))
-        (machine, slot), state = holder, self._source.engine.crowd.state
-        index = list(machine.states).index(str(what))
-        if loop:
-            state[rows, slot + at.REQUEST] = 0
-            rows = rows[self._current(machine, slot)[rows] != index]
-        state[rows, slot + at.REQUEST], state[rows, slot + at.REQUEST_INERTIAL] = index + 1, inertial
-        state[rows, slot + at.REQUEST_DURATION] = np.where(state[rows, slot + at.DEPTH] > 0, fade, 0)
+        engine = self._source.engine
+        states.request(engine.crowd.state, engine.program.machines, what, rows, fade, inertial, again)
         return self
 
     def trigger(self, name: str, who: ArrayLike | None = None) -> None:
@@ -153,10 +149,10 @@ class Animator:
     def state(self, machine: str | None = None) -> NDArray[np.str_]:
         """(count,): the name of the state that each is in or is going to; of the outermost machine, or a named one."""
         machines = self._source.engine.program.machines
-        found = next((pair for pair in machines if machine in (None, pair[0].name)), None)
+        found = next((other for other in machines if machine in (None, other.node.name)), None)
         if found is None:
-            raise unknown_name("state machine", machine, (other.name for other, _ in machines if other.name))
-        return np.array(list(found[0].states))[self._current(*found)]
+            raise unknown_name("state machine", machine, (other.node.name for other in machines if other.node.name))
+        return np.array(list(found.node.states))[states.coming(self._source.engine.crowd.state, found)]
 
     def seek(self, times: ArrayLike = 0.0, who: ArrayLike | None = None) -> None:
         """Put the clocks at `times`, one or one each, with no travel and no event. Fades end; states stay."""
@@ -164,14 +160,11 @@ class Animator:
         times, state = one_each("times", times, rows, ()), engine.crowd.state
         if times.size and not 0 <= times.min() <= times.max() < 1e9:
             raise InvalidValueError(f"times must be from 0 to 1e9 seconds, not {times.min():g} to {times.max():g}")
-        machines = [
-            (slot, self._current(machine, slot)[rows], state[rows, slot + at.REQUEST])
-            for machine, slot in engine.program.machines
-        ]
+        resumed = {machine.slot: states.coming(state, machine)[rows] for machine in engine.program.machines}
         state[rows, at.STEP_TRAVEL :] = 0
         state[rows, at.TOP + at.CLOCK], self._teleported[rows] = times, True
-        for slot, current, request in machines:
-            state[rows, slot + at.RESUME] = np.where(request > 0, request, current + 1)
+        for slot, current in resumed.items():
+            state[rows, slot + at.RESUME] = current + 1
         self._source.step += 1
 
     def place(
@@ -188,7 +181,7 @@ class Animator:
     def add(self, count: int = 1) -> Ints:
         """Add characters at the origin, at the graph's start, in the last rows. Gives their ids."""
         count = _whole("count", count, 0, MOST_CHARACTERS - self.count)
-        states = [self._bound(modifier, count) for modifier in self._stateful]
+        added = [self._bound(modifier, count) for modifier in self._stateful]
         ids, self._next_id = np.arange(self._next_id, self._next_id + count), self._next_id + count
         self._rebuild(self._source.engine, np.arange(self.count), count)
         self._source.ids, self._teleported = (
@@ -197,12 +190,14 @@ class Animator:
         )
         self._states = [
             {key: np.concatenate([old[key], new[key]]) for key in old}
-            for old, new in zip(self._states, states, strict=True)
+            for old, new in zip(self._states, added, strict=True)
         ]
         return ids
 
     def remove(self, who: ArrayLike) -> None:
         """Remove characters. The others keep their ids and their order, and the rows close up."""
+        if who is None:
+            raise InvalidValueError("remove needs ids or a mask; for everyone, give animator.ids")
         kept = np.delete(np.arange(self.count), self._rows(who))
         self._rebuild(self._source.engine, kept, 0)
         self._source.ids, self._teleported = self._source.ids[kept], self._teleported[kept]
@@ -210,7 +205,8 @@ class Animator:
 
     def rows(self, who: ArrayLike) -> Ints:
         """The rows that these characters have now, in `params` and in a frame."""
-        return self._rows(who).reshape(np.shape(who))
+        rows = self._rows(who)
+        return rows if who is None or np.asarray(who).dtype == bool else rows.reshape(np.shape(who))
 
     def modifier_state(self, modifier: Modifier) -> State:
         """A modifier's arrays, a row for each character; among them its "weight"."""
@@ -232,9 +228,10 @@ class Animator:
 
         `each_step` is called with the animator before every step, to set parameters and fire triggers.
         """
-        if not self.count:
-            raise InvalidValueError("there is no character to bake")
-        return bake(self, int(self.ids[0 if who is None else self.rows(who)]), duration, fps, each_step, name)
+        rows = self._rows(self.ids[:1] if who is None else who)
+        if len(rows) != 1:
+            raise InvalidValueError(f"bake needs one character, not {len(rows)}")
+        return bake(self, int(self.ids[rows[0]]), duration, fps, each_step, name)
 
     @property
     def _stateful(self) -> list[Modifier | MotionMatching]:
@@ -244,7 +241,7 @@ class Animator:
         return Engine(compile_graph(graph, self._library), self.character.skeleton, self._moves, self._threads)
 
     def _bound(self, modifier: Modifier | MotionMatching, count: int) -> State:
-        if not hasattr(modifier, "bind"):
+        if not hasattr(modifier, "bind") or not (isinstance(modifier, MotionMatching) or hasattr(modifier, "apply")):
             raise InvalidValueError(f"a modifier needs the methods bind and apply, which {modifier!r} lacks")
         state = modifier.bind(self.character.skeleton, count)
         if any(np.shape(array)[:1] != (count,) for array in state.values()):
@@ -259,22 +256,19 @@ class Animator:
         engine.crowd, self._source.step = crowd, self._source.step + 1
         self._source, self.params = Source(engine, self._source.ids), Parameters(engine)
 
-    def _state_for(self, playlist: Playlist, what: Node, loop: bool, speed: float) -> str:
-        longer, name = playlist.with_state(what, loop, speed, self._library)
+    def _state_for(self, playlist: Playlist, what: Node, rows: Ints) -> str:
+        """The name of the state that plays `what`, at its speed for these rows."""
+        longer, name = playlist.with_state(what, self._library)
         if longer is not playlist:
             engine = self._compiled(longer.graph)
             newer = engine.program.matchers[len(self._source.engine.program.matchers) :]
             self._states += [self._bound(matching, self.count) for matching, _ in newer]
             self._playlist = longer
             self._rebuild(engine, np.arange(self.count), 0)
+        if isinstance(what, Play) and not isinstance(what.speed, str):
+            engine = self._source.engine
+            engine.crowd.parameters[rows, list(engine.program.parameters).index(speed_of(name))] = abs(what.speed)
         return name
-
-    def _current(self, machine: StateMachine, slot: int) -> Ints:
-        state = self._source.engine.crowd.state
-        depth, resume = state[:, slot + at.DEPTH].astype(int), state[:, slot + at.RESUME].astype(int)
-        top = state[np.arange(self.count), slot + at.FADES + np.maximum(depth - 1, 0) * at.FADE_SLOTS].astype(int)
-        start = 0 if machine.start is None else list(machine.states).index(machine.start)
-        return np.where(depth > 0, top, np.where(resume > 0, resume - 1, start))
 
     def _context(self, dt: float) -> Context:
         contacts = self._source.engine.crowd.state[:, at.CONTACTS : at.CONTACTS + 2]
@@ -284,8 +278,8 @@ class Animator:
         return rows_of(who, self._source.ids)
 
 
-def _axes(names: Iterable[str]) -> set[str]:
-    axes = set(names.split() if isinstance(names, str) else names)
+def _axes(what: str, names: Iterable[str]) -> set[str]:
+    axes = set(names.split() if isinstance(names, str) else listed(what, names))
     for axis in axes.difference(AXES):
         raise unknown_name("axis", axis, AXES)
     return axes

@@ -30,7 +30,8 @@ def bake(
         poses.append(frame.pose[row][0])  # indexing with an array copies
         places.append(frame.placement.translation[row][0])
         headings.append(frame.placement.heading[row][0])
-        events += [Event(max(e["time"] - start, 0), str(e["name"])) for e in frame.events if e["character"] == who]
+        own = frame.events[frame.events["character"] == who]
+        events += [Event(max(event["time"] - start, 0), str(event["name"])) for event in own]
     frames = Pose.stack(poses)
     roots = sorted({[joint, *frames.skeleton.ancestors(joint)][-1] for joint in movers(frames)})
     return replace(keyed(times, Placement(places, headings).carry(frames, roots), name), events=events)

@@ -54,6 +54,8 @@ def evaluate(poses: Poses, ops: Records, rows: Floats, totals: Floats) -> None:
                 _lay(poses, op["kind"], op["index"], weight * total, k.ONE / total, rows, top * width, end)
                 if op["kind"] == at.CLOSE or not started:
                     totals[top, 0] += weight * total
+                elif op["kind"] == at.OVERRIDE:  # it also fills what a base that is fading in leaves empty
+                    totals[top, 0] += weight * total * (1 - totals[top, 0])
 
 
 @inline

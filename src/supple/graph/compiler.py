@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,10 @@ from supple.graph import layout as at
 from supple.graph.library import Library
 from supple.graph.masks import mask_weights
 from supple.graph.matching import MotionMatching
+from supple.graph.motion import FOOTFALLS
 from supple.graph.nodes import Blend1D, Blend2D, Layer, Node, OneShot, Play, StateMachine, Transition
 from supple.graph.tables import Tables, padded
+from supple.graph.values import OwnSpeed, bounded, listed, seconds
 from supple.maths.arrays import Floats, checked
 from supple.model import Clip
 from supple.motion.edits.travel import body_joint
@@ -33,6 +35,8 @@ class _Scope:
         blended: whether it is a sample of a blend.
         overlaid: whether there is a base below it, to show where it has no motion.
         once: whether its bare clips play once.
+        legless: whether it is in a layer that leaves the legs to the base, and so has no footfalls.
+        within: the slot of each machine that it is in, outermost first, and which of its states.
     """
 
     group: int = -1
@@ -40,8 +44,19 @@ class _Scope:
     blended: bool = False
     overlaid: bool = False
     once: bool = False
+    legless: bool = False
     additive: Layer | None = None
+    within: tuple[tuple[int, int], ...] = ()
     depth: int = 0
+
+
+class Machine(NamedTuple):
+    """A compiled state machine. `within` is as in a scope."""
+
+    node: StateMachine
+    slot: int
+    within: tuple[tuple[int, int], ...]
+    is_shot: bool
 
 
 @dataclass
@@ -50,7 +65,7 @@ class Program:
 
     Attributes:
         parameters: their names, in the order of their columns, to the values at which they start.
-        machines: each state machine, the outermost first, and its slot.
+        machines: the outermost first, and those of one-shots last.
         matchers: each motion matching node, and its slot.
         slots: the width of a character's state.
         most_ops: how many ops a character may need; and `most_depth`, how many poses at once.
@@ -65,7 +80,7 @@ class Program:
     travel_masks: list[float] = field(default_factory=list)
     parameters: dict[str, float] = field(default_factory=dict)
     triggers: dict[str, int] = field(default_factory=dict)
-    machines: list[tuple[StateMachine, int]] = field(default_factory=list)
+    machines: list[Machine] = field(default_factory=list)
     matchers: list[tuple[MotionMatching, int]] = field(default_factory=list)
     slots: int = at.TOP + at.SCOPE_SLOTS
     most_ops: int = 0
@@ -76,6 +91,7 @@ def compile_graph(graph: Node, library: Library) -> Program:
     """States that are added to the end of an outermost machine leave all other slots and parameters in their places."""
     compiler = _Compiler(library)
     _, compiler.program.most_ops = compiler.node(graph, _Scope(group=compiler.slots(at.GROUP_SLOTS)))
+    compiler.program.machines.sort(key=lambda machine: machine.is_shot)
     return compiler.program
 
 
@@ -129,8 +145,9 @@ class _Compiler:
         if scope.by_length and play.mode != "once" and motion.duration:
             markers = (0.0,)
         # A lone clip's speed may be negative, which a group's cannot.
-        synced = markers and scope.group >= 0 and (scope.blended if varies else fields["value"] > 0)
-        entry = self.program.tables.add(motion, play.mode != "once", markers if synced else ())
+        forwards = scope.blended or isinstance(play.speed, OwnSpeed) if varies else fields["value"] > 0
+        synced, muted = markers and scope.group >= 0 and forwards, FOOTFALLS if scope.legless else ()
+        entry = self.program.tables.add(motion, play.mode != "once", markers if synced else (), muted)
         slot = self.slots(at.PLAY_SLOTS) if varies else 0
         return fields | {"kind": at.PLAY, "index": entry, "slot": slot, "group": scope.group if synced else -1}, 1
 
@@ -162,8 +179,18 @@ class _Compiler:
         self.program.travel_masks.append(joints[body_joint(self.skeleton)])
         self.program.most_depth += 2
         base = self.node(layer.base, scope)
+        if scope.overlaid and (layer.additive or layer.mask is not None) and _may_be_empty(layer.base):
+            raise InvalidValueError(
+                "within an overlay, a masked or additive layer needs a base that is never None; "
+                "lay it on the outer layer instead"
+            )
         above = _Scope(
-            overlaid=True, once=once, additive=layer if layer.additive else scope.additive, depth=scope.depth
+            overlaid=True,
+            once=once,
+            legless=scope.legless or layer.additive or joints[body_joint(self.skeleton)] < 0.5,
+            additive=layer if layer.additive else scope.additive,
+            within=scope.within,
+            depth=scope.depth,
         )
         # Gaits above keep step with those below, as an upper body should with its legs.
         overlay = self.node(layer.overlay, replace(above, group=-1 if scope.by_length else scope.group))
@@ -188,20 +215,24 @@ class _Compiler:
         if not isinstance(machine.states, Mapping) or not machine.states:
             raise InvalidValueError("a state machine needs a dictionary of one state or more, by their names")
         names, slot = list(machine.states), self.slots(at.MACHINE_SLOTS)
-        self.program.machines.append((machine, slot))
+        for name in names:
+            if not isinstance(name, str) or name == "*":
+                raise InvalidValueError(f'a state\'s name must be a string other than "*", not {name!r}')
+        self.program.machines.append(Machine(machine, slot, scope.within, scope.once))
         if not machine.sync or scope.by_length:
             scope = replace(scope, group=-1, by_length=False)
         links, children = [], []
-        for state in machine.states.values():
+        for i, state in enumerate(machine.states.values()):
             first = self.slots(at.SCOPE_SLOTS)
-            children.append(self.node(state, replace(scope, blended=False)))
+            children.append(self.node(state, replace(scope, blended=False, within=(*scope.within, (slot, i)))))
             restarts = scope.once or any(play.mode == "once" for play in self._plays(state))
             links.append({"node": children[-1][0], "slot": first, "end": self.program.slots, "restarts": restarts})
-        for transition in machine.transitions:
+        transitions = listed("a machine's transitions", machine.transitions)
+        for transition in transitions:
             if not isinstance(transition, Transition):
                 raise InvalidValueError(f"expected a Transition, not {transition!r}")
         first_rule = len(self.program.rules)
-        for transition in sorted(machine.transitions, key=lambda transition: transition.source != "*"):
+        for transition in sorted(transitions, key=lambda transition: transition.source != "*"):
             self._rules(transition, names)
         fields = {
             "kind": at.MACHINE,
@@ -252,7 +283,7 @@ class _Compiler:
     def _value(self, what: str, value: float | str, start: float) -> dict[str, Any]:
         if isinstance(value, str):
             return {"parameter": self._parameter(value, start), "value": 0.0}
-        return {"value": float(checked(what, value, (), np.float64))}
+        return {"value": bounded(what, value)}
 
     def _parameter(self, name: str, start: float = 0.0, is_trigger: bool = False) -> int:
         if not isinstance(name, str):
@@ -278,8 +309,10 @@ def _state(name: str, names: list[str]) -> int:
     return names.index(name)
 
 
-def seconds(what: str, value: float) -> float:
-    """`value` as a float, refused unless it is finite and 0 or more."""
-    if (number := float(checked(what, value, (), np.float64))) < 0:
-        raise InvalidValueError(f"{what} must be 0 or more, not {number:g}")
-    return number
+def _may_be_empty(node: Node) -> bool:
+    match node:
+        case Layer() | OneShot():
+            return _may_be_empty(node.base)
+        case Blend1D(samples=children) | Blend2D(samples=children) | StateMachine(states=children):
+            return any(map(_may_be_empty, children.values()))
+    return node is None

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from supple.graph import layout as at
-from supple.graph import workers
 from supple.graph.compiler import Program
 from supple.graph.tables import padded
+from supple.maths import workers
 from supple.maths.arrays import LANES, Floats, Ints
 from supple.model import PoseBuffers, Skeleton
 

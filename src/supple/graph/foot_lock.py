@@ -12,23 +12,23 @@ from supple.errors import InvalidValueError, NotHumanoidError
 from supple.maths import quaternion, spring, vector
 from supple.maths.arrays import Floats, Ints, positive
 from supple.model import Context, PoseBuffers, Skeleton
+from supple.model.anatomy import Anatomy
 from supple.model.modifier import State
 from supple.model.roles import SIDES, is_humanoid
-from supple.motion.body.anatomy import USUAL_TOE, Anatomy
+from supple.motion.feet.sole import Sole
 
 THIGH, SHIN, FOOT, TOES = range(4)
 HEEL, BALL, TIP, POINTS = range(4)
 
 # What is remembered of a foot, in the world. `shift` and `lift` are from where the animation has it, `twist` is about
 # the vertical, `sink` is what it asks of the hips, and `grip` is from 0 to 1. `sole` and `heading` are as of the last
-# step, without the shift, and `known` says whether there was one.
+# step, without the shift, and `known` says whether there was one. `calm` is the seconds for which the animation has had
+# it still beside the other, and a foot that is `strained` is let go until it is back.
 HOLD = np.dtype(
     [(name, "c16") for name in ("shift", "shift_rate")]
     + [("sole", "c16", POINTS)]
-    + [(name, "f8") for name in ("lift", "sink", "twist", "heading", "grip", "strained", "known")]
+    + [(name, "f8") for name in ("lift", "sink", "twist", "heading", "grip", "calm", "strained", "known")]
 )
-
-_USUAL_ANKLE, _HEEL, _TOES = 0.085, 0.05, 0.06  # legs: above the sole; behind the ankle; beyond the ball
 
 
 class Legs(NamedTuple):
@@ -40,7 +40,6 @@ class Legs(NamedTuple):
     hinges: Floats  # (side, 2, 3): the character's left, in the thigh and in the foot
     soles: Floats  # (side, POINTS, 3): the heel in the foot, and the rest in the toes
     length: float
-    grounded: bool  # whether the rig stands on y = 0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,7 +47,7 @@ class FootLock:
     """A modifier that holds a humanoid's feet in place in the world while its clips have them planted.
 
     A held foot still rolls from heel to toe. The leg reaches it by two-bone IK, and the hips sink sooner than let a
-    knee snap straight.
+    knee snap straight. A sole that is near y = 0 is put on it.
 
     Attributes:
         limit: how far a foot may be held from where the animation has it, in lengths of the leg, before it lets go.
@@ -107,22 +106,17 @@ def _measured(anatomy: Anatomy) -> Legs:
         thigh, shin, foot = (anatomy.joints[side + part] for part in ("UpperLeg", "LowerLeg", "Foot"))
         toe = anatomy.toe(side)
         joints[i] = thigh, shin, foot, foot if toe is None else toe
-        soles[i] = quaternion.rotate(own_axes[joints[i, [FOOT, TOES, TOES]]], _sole(anatomy, foot, toe))
+        soles[i] = quaternion.rotate(own_axes[joints[i, [FOOT, TOES, TOES]]], _sole(anatomy, side, *joints[i, FOOT:]))
     hips = anatomy.joints["hips"]
     carriers = (j for j in (hips, *skeleton.ancestors(hips)) if all(anatomy.path(j, t) for t in joints[:, THIGH]))
     hinges = quaternion.rotate(own_axes[joints[:, [THIGH, FOOT]]], vector.LEFT)
-    parents, grounded = skeleton.parents.astype(np.int64), anatomy.ankle_height() is not None
-    return Legs(parents, joints, next(carriers, -1), np.ascontiguousarray(hinges), soles, anatomy.leg, grounded)
+    parents = skeleton.parents.astype(np.int64)
+    return Legs(parents, joints, next(carriers, -1), np.ascontiguousarray(hinges), soles, anatomy.leg)
 
 
-def _sole(anatomy: Anatomy, foot: int, toe: int | None) -> Floats:
-    """(POINTS, 3) in the T-pose, each from its own joint."""
-    leg, to_toe = anatomy.leg, np.zeros(3)
-    ball = 0.15 * leg * vector.normalize(USUAL_TOE * vector.LEVEL)
-    if toe is not None:
-        straighten = quaternion.change(anatomy.orientations[foot], anatomy.t_pose[foot])
-        to_toe = quaternion.rotate(straighten, anatomy.places[toe] - anatomy.places[foot])
-        ball = to_toe * vector.LEVEL
-    down = -vector.UP * (anatomy.ankle_height() or max(_USUAL_ANKLE * leg, -to_toe[1]))
-    ball = ball + down - to_toe
-    return np.array([down - _HEEL * leg * vector.FORWARD, ball, ball + _TOES * leg * vector.FORWARD])
+def _sole(anatomy: Anatomy, side: str, foot: int, toe: int) -> Floats:
+    """(POINTS, 3): a usual foot's in the T-pose, each from its own joint."""
+    straighten = quaternion.change(anatomy.orientations[foot], anatomy.t_pose[foot])
+    joints = quaternion.rotate(straighten, anatomy.places[[foot, toe, toe]] - anatomy.places[foot])
+    points: Floats = Sole.of(anatomy, side).outline - joints
+    return points

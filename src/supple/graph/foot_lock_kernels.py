@@ -20,11 +20,14 @@ _UP = (0.0, 1.0, 0.0)
 _GRIPPING, _LOOSING = 0.025, 0.04  # seconds
 _SETTLING, _SINKING, _RISING = 30.0, 30.0, 12.0  # rates, per second: of a foot to its height, and of the hips
 _SKIMMING = 0.015  # seconds; a foot that is not planted clears the floor by as far as it goes in this time
+_PAUSE = 0.08  # seconds of calm before a foot that stands awry is put right
 _MOST_TWIST = 0.35  # radians
 _STRAIGHTEST = 0.995  # of a leg's full reach
 # In legs:
 _SOFT_SOLE = 0.004  # over which the weight passes from one point of the sole to the next
+_CALM = 0.1  # a second
 _NEAR_FLOOR = 0.05
+_OTHER_FLOOR = 0.3  # a sole so far below y = 0 is meant to be there
 _CLEARANCE = 0.025  # of a foot that is on its way back
 _SKIM = 0.01  # the most that comes of `_SKIMMING`
 _MOST_SINK = 0.05
@@ -55,14 +58,14 @@ def lock(
         for side in range(2):
             hold = holds[i, side]
             if teleported[i] or weights[i] == 0:
-                hold["shift"] = hold["shift_rate"] = 0
+                hold["shift"] = hold["shift_rate"] = hold["calm"] = 0
                 hold["lift"] = hold["sink"] = hold["twist"] = hold["grip"] = hold["strained"] = hold["known"] = 0
         if weights[i] == 0:
             continue
         origin, heading = complex(world.translation[i, 2], world.translation[i, 0]), world.heading[i]
         for side in range(2):
             slip, height = _tread(legs, tuning, pose, i, side, origin, heading, holds[i, side])
-            _hold(legs, tuning, world.contacts[i, side], slip, height, holds[i, side])
+            _hold(legs, tuning, world.contacts[i, side], slip, height, holds[i, side], holds[i, 1 - side])
         left, left_reach = _goal(legs, tuning, pose, i, 0, heading, weights[i], holds[i, 0])
         right, right_reach = _goal(legs, tuning, pose, i, 1, heading, weights[i], holds[i, 1])
         sink = max(holds[i, 0]["sink"], holds[i, 1]["sink"]) if legs.pelvis >= 0 else 0.0
@@ -115,15 +118,14 @@ def _tread(
 
 
 @routine
-def _hold(legs: Legs, tuning: Tuning, contact: float, slip: complex, height: float, hold: Records) -> None:
+def _hold(
+    legs: Legs, tuning: Tuning, contact: float, slip: complex, height: float, hold: Records, other: Records
+) -> None:
     """Take hold or let go, and move the foot's shift and lift on by a step."""
     dt, shift, near = tuning.dt, hold["shift"], _NEAR_FLOOR * legs.length
     if dt == 0:
         return
-    if abs(shift - slip) > tuning.limit:
-        hold["strained"] = 1
-    elif abs(shift) < 0.2 * tuning.limit:
-        hold["strained"] = 0
+    _strain(legs, tuning, slip, hold, other)
     planted = contact >= 0.5 and not hold["strained"]
     grip = min(hold["grip"] + dt / _GRIPPING, 1.0) if planted else max(hold["grip"] - dt / _LOOSING, 0.0)
 
@@ -134,12 +136,24 @@ def _hold(legs: Legs, tuning: Tuning, contact: float, slip: complex, height: flo
     hold["shift_rate"] = free_rate + grip * ((held - shift) / dt - free_rate)
 
     lift: float = (1 - grip) * min(abs(shift) / 2, _CLEARANCE * legs.length)
-    if legs.grounded:
-        lift -= grip * height * min(max(2 - abs(height) / near, 0.0), 1.0)
+    lift -= grip * height * min(max(2 - abs(height) / near, 0.0), 1.0)
     hold["lift"] += (lift - hold["lift"]) * (1 - math.exp(-_SETTLING * dt))
-    if legs.grounded:
-        least = (1 - grip) * min(abs(slip) / dt * _SKIMMING, _SKIM * legs.length)
+    least = (1 - grip) * min(abs(slip) / dt * _SKIMMING, _SKIM * legs.length)
+    if height > -_OTHER_FLOOR * legs.length:
         hold["lift"] = max(hold["lift"], min(least - height, near))
+
+
+@inline
+def _strain(legs: Legs, tuning: Tuning, slip: complex, hold: Records, other: Records) -> None:
+    """Let go at the limit. One who turns on the spot, or has stopped with the feet awry, steps a foot at a time."""
+    shift, twist = abs(hold["shift"]) / tuning.limit, abs(hold["twist"]) / _MOST_TWIST
+    is_calm = other["grip"] == 1 and abs(slip) < _CALM * legs.length * tuning.dt
+    hold["calm"] = hold["calm"] + tuning.dt if is_calm else 0.0
+    is_awry = twist >= 1 or (hold["calm"] > _PAUSE and shift > 0.2)
+    if abs(hold["shift"] - slip) > tuning.limit or (is_awry and other["grip"] == 1 and not other["strained"]):
+        hold["strained"] = 1
+    elif shift < 0.15 and twist < 0.3:
+        hold["strained"] = 0
 
 
 @routine

@@ -10,6 +10,7 @@ from supple.errors import InvalidValueError, unknown_name
 from supple.graph import tables
 from supple.graph.motion import Motion
 from supple.graph.nodes import Layer, Play
+from supple.graph.values import bounded
 from supple.maths.arrays import checked
 from supple.model import Character, Clip, Pose
 from supple.model.clip import keyed
@@ -41,7 +42,7 @@ class Library:
         if play.mode not in _MODES:
             raise unknown_name("mode", play.mode, _MODES)
         clip = self.clip(play.clip)
-        backwards = play.backwards != (not isinstance(play.speed, str) and play.speed < 0)
+        backwards = _is_backwards(play)
         key = clip, backwards, play.mode == "ping-pong", additive
         if key not in self._motions:
             motion = self._plain(clip)
@@ -57,7 +58,7 @@ class Library:
         if play.mode != "loop" or play.markers is None or not len(play.markers):
             return motion.markers if play.mode == "loop" and play.markers is None else ()
         times = checked("markers", play.markers, (None,), np.float64)
-        times = motion.duration - times[[0, *range(len(times) - 1, 0, -1)]] if play.backwards else times
+        times = motion.duration - times[[0, *range(len(times) - 1, 0, -1)]] if _is_backwards(play) else times
         rising = times[0] + (times - times[0]) % motion.duration if motion.duration else times
         if times.min() < 0 or times.max() > motion.duration or not motion.duration or (np.diff(rising) <= 0).any():
             raise InvalidValueError(
@@ -86,3 +87,7 @@ class Library:
         return keyed(np.linspace(0, other.duration, len(other.poses)), other.poses, "").sample(
             times - laps * other.duration
         )
+
+
+def _is_backwards(play: Play) -> bool:
+    return bool(play.backwards) != (not isinstance(play.speed, str) and bounded("speed", play.speed) < 0)

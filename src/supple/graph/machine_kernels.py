@@ -75,14 +75,27 @@ def _enter(logic: Logic, machine: Record, state: Floats, target: int, duration: 
     restarts = showing == depth - 1 or (showing >= 0 and link["restarts"] > 0)
     cuts = inertial or restarts or depth == at.MOST_FADES or duration <= 0
     if cuts or showing < 0:
-        for slot in range(link["slot"], link["end"]):
-            state[slot] = 0
+        _reset(logic, link, state)
     state[link["slot"] + at.PROGRESS] = 0
     depth = 0 if cuts else depth
     fade = fade_at(machine, depth)
     state[fade + at.FADE_STATE], state[fade + at.FADE_TIME], state[fade + at.FADE_DURATION] = target, 0, duration
     state[machine["slot"] + at.DEPTH] = depth + 1
     return duration if cuts else 0.0
+
+
+@inline
+def _reset(logic: Logic, link: Record, state: Floats) -> None:
+    """Put a state back to its start, but for what has been requested of the machines within it."""
+    first = link["slot"]
+    for i in range(link["node"], len(logic.nodes)):
+        request = logic.nodes[i]["slot"] + at.REQUEST
+        if logic.nodes[i]["kind"] == at.MACHINE and first <= request < link["end"]:
+            for slot in range(first, request):
+                state[slot] = 0
+            first = request + 1
+    for slot in range(first, link["end"]):
+        state[slot] = 0
 
 
 @inline

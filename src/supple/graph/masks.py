@@ -1,11 +1,12 @@
 """Which joints and morphs a layer acts on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from supple.errors import InvalidValueError, NotHumanoidError, unknown_name
 from supple.graph.nodes import Mask
+from supple.graph.values import listed
 from supple.maths.arrays import Floats, checked
 from supple.model import Skeleton
 from supple.model.roles import SIDES, SPINE, is_humanoid
@@ -24,7 +25,7 @@ def mask_weights(mask: Mask, skeleton: Skeleton) -> tuple[Floats, Floats]:
     joints, morphs = np.zeros(len(skeleton)), {}
     if mask is None:
         return joints + 1, np.ones(len(skeleton.morph_names))
-    weights = mask if isinstance(mask, Mapping) else dict.fromkeys([mask] if isinstance(mask, str) else mask, 1.0)
+    weights = mask if isinstance(mask, Mapping) else dict.fromkeys(_names(mask), 1.0)
     parts = []
     for name, given in weights.items():
         if not 0 <= (weight := float(checked(f"the mask's weight for {name!r}", given, ()))) <= 1:
@@ -37,6 +38,10 @@ def mask_weights(mask: Mask, skeleton: Skeleton) -> tuple[Floats, Floats]:
         joints[members] = weight
     usual = joints[skeleton.index("head")] if "head" in skeleton.humanoid else 0.0
     return joints, np.array([morphs.get(name, usual) for name in skeleton.morph_names])
+
+
+def _names(mask: str | Sequence[str]) -> tuple[str, ...]:
+    return (mask,) if isinstance(mask, str) else listed("a mask that is not a name", mask)
 
 
 def _members(name: str, skeleton: Skeleton) -> list[int]:

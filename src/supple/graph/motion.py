@@ -8,21 +8,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from supple.maths import curves, vector
-from supple.maths.arrays import Floats
+from supple.maths import curves, quaternion, vector
+from supple.maths.arrays import Bools, Floats
 from supple.model import Clip, Event, Placement, Pose
 from supple.model.clip import frame_times
 from supple.model.roles import SIDES, is_humanoid
-from supple.motion.body.performance import Performance
-from supple.motion.body.stance import pair
+from supple.model.stance import pair
 from supple.motion.edits.travel import body_joint, ground_track, is_cycle, movers, with_travel
 from supple.motion.feet.contacts import Footing
+from supple.motion.performance import Performance
 
 FOOTFALLS = tuple(f"{side}Foot" for side in SIDES)
 
 _LEAST_RATE = 59.0
 _SWAY = 0.25  # seconds; quicker shifts and turns of the body belong to the pose
-_SLOWEST_GAIT = 0.15  # legs a second
+_SLOWEST_GAIT, _SLOWEST_RUN = 0.15, 1.8  # legs a second
+_LONGEST_FLIGHT = 0.6  # seconds
+_TOUCH = 0.05  # legs
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,11 +103,25 @@ class _Feet:
             performance = Performance(clip)
             footing, self.size = Footing.of(performance), performance.anatomy.leg
             planted, drift = footing.planted[footing.own], footing.drift[footing.own] * self.size
+            treads = _treads(footing) if footing.on_the_spot else None
+            if treads is not None:
+                planted, self.drift = treads, drift[-1] * (times / clip.duration)[:, None]
             self.contacts = np.stack([np.interp(times, performance.times, side) for side in planted.T], axis=1)
-            self.footfalls = tuple(_footfalls(planted, performance.times, bool(footing.own.start)))
-            treads = (planted & (footing.ground[footing.own] == 0)).any(0).all()  # and does not swim
-            if footing.on_the_spot and treads:
-                self.drift = drift[-1] * (times / clip.duration)[:, None]
+            cyclic = bool(footing.own.start) or treads is not None
+            self.footfalls = tuple(_footfalls(planted, performance.times, cyclic))
+
+
+def _treads(footing: Footing) -> Bools | None:
+    """(frame, side): when the feet of a clip made on the spot are down; None if they do not carry it, as a swimmer's."""
+    planted, heights = footing.planted[footing.own], footing.heights[footing.own]
+    down = planted & (footing.ground[footing.own] == 0)
+    flight = max((end - start for start, end in curves.runs(~down.any(1))), default=0) / footing.rate
+    if down.any(0).all() and flight < _LONGEST_FLIGHT:
+        return planted
+    speed = vector.length(footing.drift[footing.own][-1]) * footing.rate / len(planted)
+    if speed < _SLOWEST_RUN or heights.min(0).max() > 2 * _TOUCH:
+        return None
+    return np.where(down.any(0), planted, heights < heights.min(0) + _TOUCH)  # a run may barely touch the ground
 
 
 def _footfalls(planted: Floats, times: Floats, cyclic: bool) -> list[Event]:
@@ -138,20 +154,24 @@ def _track(poses: Pose, times: Floats, feet: _Feet, axes: Set[str], is_take: boo
     gone, turned = place[-1] - place[0], heading[-1] - heading[0]
     even = place[0] + share[:, None] * gone
     stays = vector.length(place - place[0]).max() < 0.6 * feet.size and vector.length(gone) < 0.05 * feet.size
-    steady = not is_take and abs(turned) < np.radians(5) and np.ptp(heading) < np.pi
+    root_goes, root_turns = _root_moves(poses, feet)
+    at_home = not humanoid or (not is_take and _is_at_home(track, feet))
+    settles = at_home and not (is_take or root_goes or root_turns) and _changes_stance(poses, place, heading, feet)
+    is_straight = feet.drift.any() or (root_goes and not root_turns and at_home)  # and so the body only twists
+    steady = not is_take and abs(turned) < np.radians(20 if is_straight else 5) and np.ptp(heading) < np.pi
     cyclic = steady and is_cycle(poses) and vector.length((place - even) * vector.LEVEL).max() < 0.6 * feet.size
 
-    heading = np.full(len(times), heading.mean()) if steady else curves.smooth(heading, _SWAY * rate)
+    heading = np.full(len(times), heading.mean()) if steady or settles else curves.smooth(heading, _SWAY * rate)
     ground = (
         even
         if cyclic
         else np.broadcast_to(place[0], place.shape)
-        if steady and stays
+        if settles or (steady and stays)
         else curves.smooth(place, _SWAY * rate)
     )
     is_gait = cyclic and (bool(feet.drift.any()) or not stays) and np.ptp((place - even)[:, 1]) < 0.4 * feet.size
     place = ground * vector.LEVEL + (even if is_gait else place)[:, 1:2] * vector.UP
-    if not humanoid or (not is_take and _is_at_home(track, feet)):
+    if at_home:
         place, heading = place - place[0], heading - heading[0]
     place = (place - place[0, 1] * vector.UP) * [axis in axes for axis in "xyz"]
     return Placement(place, heading if "turn" in axes else np.zeros(len(times)))
@@ -162,6 +182,34 @@ def _is_at_home(track: Placement, feet: _Feet) -> bool:
     start, gone = vector.length(track.translation[0]), vector.length(track.translation[-1] - track.translation[0])
     is_near = start < 0.15 * feet.size or max(start, gone) < 0.6 * feet.extent
     return bool(is_near and np.cos(track.heading[0]) > 0.3)
+
+
+def _root_moves(poses: Pose, feet: _Feet) -> tuple[bool, bool]:
+    """Whether a joint above the body ends elsewhere, and whether one ends turned: how games' clips state their travel."""
+    ends, above = poses[[0, -1]], list(poses.skeleton.ancestors(body_joint(poses.skeleton)))
+    if not above:
+        return False, False
+    places, turns = ends.positions(above), ends.orientations(above)
+    gone, turned = vector.length(places[1] - places[0]), quaternion.angle(quaternion.change(turns[0], turns[1]))
+    return bool(gone.max() > 0.05 * feet.size), bool(turned.max() > np.radians(2))
+
+
+def _changes_stance(poses: Pose, place: Floats, heading: Floats, feet: _Feet) -> bool:
+    """Whether a clip goes to another pose on the spot, as in sitting down or taking aim, and not to another spot.
+
+    The clip that follows such a one begins shifted and turned as this one ends, so it must not be travel as well.
+    """
+    if vector.length(place - place[0]).max() > 0.4 * feet.extent or np.abs(heading - heading[0]).max() > np.pi / 2:
+        return False
+    joints = list(poses.skeleton.humanoid.values()) or poses.skeleton.subtree(body_joint(poses.skeleton))
+    first, last = poses[[0, -1]].positions(joints)
+    carried = (Placement(place[-1], heading[-1]) @ Placement(place[0], heading[0]).inverse()).to_world(first)
+    a, b = vector.length(last - carried).mean(), vector.length(carried - first).mean()
+    import os
+
+    if os.environ.get("EYES") and b > 0.04 * feet.size:
+        print("      ratio %.2f" % (a / b))
+    return bool(a > 0.4 * b)
 
 
 def _heights(poses: Pose, humanoid: bool) -> Floats:

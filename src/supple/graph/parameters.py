@@ -7,9 +7,8 @@ from numpy.typing import ArrayLike
 
 from supple.errors import InvalidValueError, unknown_name
 from supple.graph.engine import Engine
+from supple.graph.values import LARGEST, OwnSpeed
 from supple.maths.arrays import Floats, finite
-
-_LARGEST = 1e9
 
 
 class Parameters(Mapping[str, Floats]):
@@ -18,7 +17,9 @@ class Parameters(Mapping[str, Floats]):
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         names, triggers = engine.program.parameters, engine.program.triggers
-        self._columns = {name: column for column, name in enumerate(names) if name not in triggers}
+        self._columns = {
+            name: i for i, name in enumerate(names) if name not in triggers and not isinstance(name, OwnSpeed)
+        }
 
     def __getitem__(self, name: str) -> Floats:
         if name not in self._columns:
@@ -45,9 +46,9 @@ class Parameters(Mapping[str, Floats]):
 
     def _check(self) -> None:
         """Refuse values that would lead a kernel astray. It runs every step, so it makes no temporary array."""
-        if not self._engine.kernels.all_below(self._engine.crowd.parameters, _LARGEST):
+        if not self._engine.kernels.all_below(self._engine.crowd.parameters, LARGEST):
             for name, column in self.items():
-                if len(wrong := np.flatnonzero(~(np.abs(column) < _LARGEST))):
+                if len(wrong := np.flatnonzero(~(np.abs(column) < LARGEST))):
                     raise InvalidValueError(
                         f"parameter {name!r} is {column[wrong[0]]:g} for the character in row {wrong[0]}"
                     )

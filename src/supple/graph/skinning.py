@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from supple.errors import InvalidValueError
-from supple.graph import workers
 from supple.graph.engine import aligned, aligned_empty
+from supple.maths import workers
 from supple.maths.arrays import LANES, Floats, Ints, frozen
 from supple.model import Mesh, Skin
 

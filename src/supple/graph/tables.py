@@ -53,12 +53,12 @@ class Tables:
         self._first_rows: dict[Motion, int] = {}
         self._row_count = 0
 
-    def add(self, motion: Motion, loops: bool, markers: Sequence[float] = ()) -> int:
-        """The index of a new entry. Entries of one motion share its rows."""
+    def add(self, motion: Motion, loops: bool, markers: Sequence[float] = (), muted: Sequence[str] = ()) -> int:
+        """The index of a new entry, without the events that are `muted`. Entries of one motion share its rows."""
         if motion not in self._first_rows:
             self._first_rows[motion], self._row_count = self._row_count, self._row_count + len(motion.poses)
             self._motions.append(motion)
-        events = [event for event in motion.events if event.time <= motion.duration + 1e-5]
+        events = [event for event in motion.events if event.time <= motion.duration + 1e-5 and event.name not in muted]
         entry = {
             "row": self._first_rows[motion],
             "frames": len(motion.poses),

@@ -19,6 +19,7 @@ def walk(
     Gives the number of ops, and the seconds over which to inertialize, or 0.
     """
     waiting, count, inertia = _push(visits, 0, 0, 1.0, 1.0, state[at.TOP + at.CLOCK], True, at.TOP), 0, 0.0
+    sought = state[at.TICK] == 0 and state[at.TOP + at.CLOCK] > 0
     state[at.TOP + at.CLOCK] += dt
     while waiting:
         waiting -= 1
@@ -32,7 +33,7 @@ def walk(
             continue
         node = logic.nodes[index]
         if node["kind"] == at.PLAY:
-            _play(node, state, parameters, clock, dt, op)
+            _play(logic, node, state, parameters, clock, dt, op)
             count += 1
         elif node["kind"] == at.MATCH:
             inertia = max(inertia, _match(node, state, dt, op))
@@ -46,11 +47,15 @@ def walk(
             waiting = _states(logic, node, state, dt, visits, waiting)
         elif node["kind"] != at.EMPTY:
             waiting = _layer(logic, node, parameters, visits, waiting)
+        elif progress >= 0:  # no motion takes no time
+            state[progress + at.PROGRESS] += 1
     clocks.keep_in_step(logic, state, parameters, ops[:count], dt)
     for op in ops[:count]:
-        if op["kind"] == at.SAMPLE and op["loud"] and op["progress"] >= 0:
-            duration = logic.entries[op["index"]]["duration"]
-            state[op["progress"] + at.PROGRESS] += abs(op["end"] - op["start"]) / duration if duration > 0 else 1.0
+        if op["kind"] == at.SAMPLE and op["progress"] >= 0:
+            duration, slot, start = logic.entries[op["index"]]["duration"], op["progress"] + at.PROGRESS, op["start"]
+            if sought and logic.nodes[op["node"]]["kind"] == at.PLAY:  # what a seek skipped counts as played
+                state[slot], start = 0, 0.0
+            state[slot] += abs(op["end"] - start) / duration if duration > 0 else 1.0
     return count, inertia
 
 
@@ -72,11 +77,14 @@ def _push_op(visits: Records, top: int, kind: int, index: int, weight: float) ->
 
 
 @inline
-def _play(node: Record, state: Floats, parameters: Floats, clock: float, dt: float, op: Record) -> None:
+def _play(logic: Logic, node: Record, state: Floats, parameters: Floats, clock: float, dt: float, op: Record) -> None:
     speed, slot = clocks.value_of(node, parameters), node["slot"]
     start = clock * speed
     if node["parameter"] >= 0:
         start = state[slot + at.OWN_TIME] if state[slot + at.STARTED] else start
+        entry = logic.entries[node["index"]]
+        if speed and not entry["loops"]:  # one that is held at an end turns back at once
+            start = max(start, 0.0) if speed > 0 else min(start, entry["duration"])
         state[slot + at.OWN_TIME], state[slot + at.STARTED] = start + dt * speed, 1
     op["kind"], op["index"], op["start"] = at.SAMPLE, node["index"], start
     op["end"] = start + dt * speed if node["parameter"] >= 0 else (clock + dt) * speed
@@ -127,12 +135,12 @@ def _blend(logic: Logic, node: Record, parameters: Floats, visits: Records, top:
             if dx or dy:
                 band = min(band, 1 - ((x - sample["x"]) * dx + (y - sample["y"]) * dy) / (dx * dx + dy * dy))
         if band > _NO_WEIGHT:
-            top, total = _push(visits, top, sample["node"], band, band, clock, False, progress), total + band
+            top, total = _push(visits, top, sample["node"], band, band, clock, False, -1), total + band
             heaviest = top - 1 if band > visits[heaviest]["weight"] else heaviest
     for i in range(first, top):
         visits[i]["weight"] *= weight / total
         visits[i]["share"] *= share / total
-    visits[heaviest]["loud"] = loud
+    visits[heaviest]["loud"], visits[heaviest]["progress"] = loud, progress
     return top
 
 
@@ -141,20 +149,26 @@ def _states(logic: Logic, node: Record, state: Floats, dt: float, visits: Record
     visit = visits[top]
     weight, share, loud, progress = visit["weight"], visit["share"], visit["loud"] > 0, visit["progress"]
     depth = machines.advance(node, state, dt)
+    heard = depth - 1
+    if heard and logic.nodes[_link_at(logic, node, state, heard)["node"]]["kind"] == at.EMPTY:
+        heard -= 1  # a shot's last events come while it fades out
     for level in range(depth):
         own = machines.weight_of(node, state, depth, level)
         if own < 0:
             continue
-        link = logic.links[node["first_link"] + int(state[machines.fade_at(node, level) + at.FADE_STATE])]
-        slot, is_current = link["slot"], level == depth - 1
+        link = _link_at(logic, node, state, level)
+        slot, fires = link["slot"], loud & (level == heard)
         if own > 0:
-            top = _push(
-                visits, top, link["node"], weight * own, share * own, state[slot + at.CLOCK], loud & is_current, slot
-            )
+            top = _push(visits, top, link["node"], weight * own, share * own, state[slot + at.CLOCK], fires, slot)
         state[slot + at.CLOCK] += dt
-        if is_current and loud and progress >= 0:  # a state that holds a machine is as far on as that machine's state
+        if level == depth - 1 and progress >= 0:  # a state that holds a machine is as far on as that machine's state
             state[progress + at.PROGRESS] = state[slot + at.PROGRESS]
     return top
+
+
+@inline
+def _link_at(logic: Logic, machine: Record, state: Floats, level: int) -> Record:
+    return logic.links[machine["first_link"] + int(state[machines.fade_at(machine, level) + at.FADE_STATE])]
 
 
 @inline

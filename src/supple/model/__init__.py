@@ -4,16 +4,20 @@ from supple.model.billboard import Billboard
 from supple.model.character import Character, Origin
 from supple.model.clip import Clip, Clips, Event
 from supple.model.deform import DeformedMesh
-from supple.model.limits import Cone, Hinge, Slider
+from supple.model.inertia import Inertia
+from supple.model.limits import Cone, Hinge, Mimic, Slider
 from supple.model.mesh import Material, Mesh, Morphs, Skin
 from supple.model.modifier import Context, Modifier, PoseBuffers
 from supple.model.placement import Placement, Trajectory
 from supple.model.pose import Pose
+from supple.model.shapes import Box, Capsule, Plane, Sphere
 from supple.model.skeleton import Skeleton
 from supple.model.track import Track
 
 __all__ = [
     "Billboard",
+    "Box",
+    "Capsule",
     "Character",
     "Clip",
     "Clips",
@@ -22,17 +26,21 @@ __all__ = [
     "DeformedMesh",
     "Event",
     "Hinge",
+    "Inertia",
     "Material",
     "Mesh",
+    "Mimic",
     "Modifier",
     "Morphs",
     "Origin",
     "Placement",
+    "Plane",
     "Pose",
     "PoseBuffers",
     "Skeleton",
     "Skin",
     "Slider",
+    "Sphere",
     "Track",
     "Trajectory",
 ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,7 @@ from supple.errors import InvalidValueError
 from supple.maths import quaternion
 from supple.maths.arrays import LANES, Floats, Ints, check_rotations, finite, frozen
 from supple.model.fields import set_fields, trusted
+from supple.model.limits import Cone, Hinge, Slider
 
 if TYPE_CHECKING:
     from supple.model.skeleton import Skeleton
@@ -156,16 +157,26 @@ class Pose:
         return self.with_joint(index, rotation=quaternion.multiply(self.rotations[..., index, :], turn))
 
     def limited(self) -> Pose:
-        """The pose with each joint brought within the skeleton's `limits`."""
+        """The pose with each joint brought within the skeleton's `limits`, and each mimic where its leader puts it."""
         skeleton, translations, rotations = self.skeleton, self.translations.copy(), self.rotations.copy()
         for name, limit in skeleton.limits.items():
-            joint = skeleton.index(name)
-            offset, rest = skeleton.offsets[joint], skeleton.rotations[joint]
-            slide = quaternion.rotate(quaternion.inverse(rest), translations[..., joint, :] - offset)
-            slide, turn = limit.clamp(slide, quaternion.relative(rest, rotations[..., joint, :]))
-            translations[..., joint, :] = offset + quaternion.rotate(rest, slide)
-            rotations[..., joint, :] = quaternion.multiply(rest, turn)
+            joint, (slide, turn) = skeleton.index(name), self._from_rest(name)
+            if isinstance(limit, Cone) or not limit.mimic:
+                slide, turn = limit.clamp(slide, turn)
+            else:
+                leader = cast(Hinge | Slider, skeleton.limits[limit.mimic.joint])
+                value = leader.value(*self._from_rest(limit.mimic.joint)) * limit.mimic.factor + limit.mimic.offset
+                slide, turn = limit.moved(np.asarray(np.clip(value, limit.low, limit.high)), slide)
+            translations[..., joint, :] = skeleton.offsets[joint] + quaternion.rotate(skeleton.rotations[joint], slide)
+            rotations[..., joint, :] = quaternion.multiply(skeleton.rotations[joint], turn)
         return Pose(skeleton, translations, rotations, self.scales, self.weights)
+
+    def _from_rest(self, name: str) -> tuple[Floats, Floats]:
+        """A joint's slide (..., 3) and turn (..., 4), in its own axes at rest."""
+        joint = self.skeleton.index(name)
+        offset, rest = self.skeleton.offsets[joint], self.skeleton.rotations[joint]
+        slide = quaternion.rotate(quaternion.inverse(rest), self.translations[..., joint, :] - offset)
+        return slide, quaternion.relative(rest, self.rotations[..., joint, :])
 
     def _solved(self, kernel: Callable[..., None], joints: Joints, per_joint: tuple[int, ...]) -> Floats:
         plan = self.skeleton._plan(joints)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,8 +14,9 @@ from numpy.typing import ArrayLike
 from supple.errors import InvalidValueError, unknown_name
 from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats, Ints, check_rotations, checked, frozen
-from supple.model.fields import FrozenMap, find, set_fields, trusted
-from supple.model.limits import Limit
+from supple.model.fields import FrozenMap, Value, find, set_fields, trusted
+from supple.model.inertia import Inertia
+from supple.model.limits import Cone, Limit
 from supple.model.pose import Joints, Pose
 from supple.model.roles import ROLES
 
@@ -43,6 +44,7 @@ class Skeleton:
         morph_weights: (morph,) their weights at rest; 0 by default.
         humanoid: VRM's role names to joint names; empty where that is not known.
         limits: joint names to the `Hinge`, `Cone` or `Slider` that bounds each.
+        inertias: joint names to the mass that each carries, where that is known.
         original_names: the names as a file had them, repeated or missing. They are what is written back.
     """
 
@@ -55,6 +57,7 @@ class Skeleton:
     morph_weights: Floats
     humanoid: Mapping[str, str]
     limits: Mapping[str, Limit]
+    inertias: Mapping[str, Inertia]
     original_names: tuple[str | None, ...]
 
     def __init__(
@@ -69,6 +72,7 @@ class Skeleton:
         morph_weights: ArrayLike | None = None,
         humanoid: Mapping[str, str] | None = None,
         limits: Mapping[str, Limit] | None = None,
+        inertias: Mapping[str, Inertia] | None = None,
         original_names: Sequence[str | None] | None = None,
     ) -> None:
         count, morphs = len(names), len(morph_names)
@@ -88,11 +92,9 @@ class Skeleton:
             scales=checked("rest scales", np.ones((count, 3)) if scales is None else scales, (count, 3)),
             morph_weights=checked("morph weights", morph_weights, (morphs,)),
             humanoid=self._checked_roles(humanoid or {}),
-            limits=FrozenMap(
-                {self.names[find("joint", name, self._indices)]: limit for name, limit in (limits or {}).items()}
-            ),
             original_names=original_names,
         )
+        set_fields(self, limits=self._checked_limits(limits or {}), inertias=self._by_name(inertias or {}, Inertia))
 
     def __len__(self) -> int:
         return len(self.names)
@@ -154,6 +156,11 @@ class Skeleton:
         """The same skeleton with this map from VRM's role names to joint names in place of its own."""
         same = {field.name: getattr(self, field.name) for field in fields(self)}
         return trusted(Skeleton, **same | {"humanoid": self._checked_roles(roles)})
+
+    def with_limits(self, limits: Mapping[str, Limit | None]) -> Skeleton:
+        """The same skeleton with these limits, by joint or by role, over its own. None takes a joint's away."""
+        merged = {**self.limits, **{self.names[self.index(joint)]: limit for joint, limit in limits.items()}}
+        return replace(self, limits={name: limit for name, limit in merged.items() if limit is not None})
 
     def with_new_joint(
         self,
@@ -238,6 +245,24 @@ class Skeleton:
                 "list each parent before its children, and give a root the parent -1"
             )
         return indices
+
+    def _by_name(self, values: Mapping[str, Value], kind: Any) -> Mapping[str, Value]:
+        for joint, value in values.items():
+            if not isinstance(value, kind):
+                wanted = " or ".join(one.__name__ for one in get_args(kind) or [kind])
+                raise InvalidValueError(f"joint {joint!r} needs a {wanted}, not {value!r}")
+        return FrozenMap({self.names[self.index(joint)]: value for joint, value in values.items()})
+
+    def _checked_limits(self, given: Mapping[str, Limit]) -> Mapping[str, Limit]:
+        limits = self._by_name(given, Limit)
+        for name, limit in limits.items():
+            if not isinstance(limit, Cone) and limit.mimic:
+                leader = limits.get(limit.mimic.joint)
+                if leader is None or isinstance(leader, Cone) or leader.mimic:
+                    raise InvalidValueError(
+                        f"{name!r} mimics {limit.mimic.joint!r}, which must be a hinge or a slider that mimics none"
+                    )
+        return limits
 
     def _checked_roles(self, roles: Mapping[str, str]) -> Mapping[str, str]:
         role_of: dict[str, str] = {}

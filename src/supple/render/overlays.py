@@ -64,8 +64,8 @@ def trails(subject: Subject, stroke: float) -> Overlay:
 
 def contacts(subject: Subject, stroke: float) -> Overlay:
     """A ring round each planted foot. It stays where the foot was put, so that a foot that slides leaves it."""
-    from supple.motion.body.performance import Performance
     from supple.motion.feet.contacts import Footing
+    from supple.motion.performance import Performance
 
     clip = subject.clip
     if not clip or not clip.duration or not is_humanoid(clip.skeleton.humanoid):

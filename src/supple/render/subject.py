@@ -16,7 +16,7 @@ from supple.maths.vector import LEVEL, UP
 from supple.model import Character, Clip, Mesh, Morphs, Placement, Pose
 from supple.model.deform import deform, picked
 from supple.model.roles import is_humanoid
-from supple.motion.body.stance import pair
+from supple.model.stance import pair
 from supple.render.sticks import Bones, has_surface
 from supple.render.things import Figure
 

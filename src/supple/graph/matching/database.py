@@ -10,15 +10,15 @@ from numpy.typing import ArrayLike
 
 from supple import motion
 from supple.errors import InvalidValueError, NotHumanoidError, unknown_name, warn
-from supple.graph import workers
 from supple.graph.matching import features, tree
 from supple.graph.matching.takes import RATE, SHORTEST, Take
+from supple.maths import workers
 from supple.maths.arrays import Floats, Ints, checked, finite, frozen
 from supple.model import Clip
+from supple.model.anatomy import Anatomy
 from supple.model.pose import require_fit
 from supple.model.roles import is_humanoid
-from supple.motion.body.anatomy import Anatomy
-from supple.motion.body.stance import standing_pose
+from supple.model.stance import standing_pose
 
 _LARGEST = 1e12  # the square of a feature must fit float32
 _QUERIES_A_THREAD = 32
@@ -41,7 +41,8 @@ class MotionDatabase:
     """Clips of one humanoid skeleton, described 60 times a second by their pose and by where they go next.
 
     Args:
-        clips: takes or cycles, travelling or made on the spot.
+        clips: takes or cycles, travelling or made on the spot. If their skeleton does not stand on y = 0 at rest, as a
+            capture's does not, their feet are planted there first.
         mirror: add each clip's mirror image.
         weights: how much some of these groups of features count: "feet", "foot_velocities", "hip_velocity", the
             future "places" and "facings", and "leap", which is how far the hips will leave their usual height.
@@ -58,9 +59,11 @@ class MotionDatabase:
     ) -> None:
         group_weights, clips = _weights(weights or {}), _checked_clips(clips)
         self.skeleton = clips[0].skeleton
-        self._takes = _takes(clips, mirror)
+        anatomy = Anatomy(standing_pose(self.skeleton, clips[0]))
+        if anatomy.ankle_height() is None:  # a capture's own skeleton, and each take has a floor of its own
+            clips = [motion.foot_lock(clip) for clip in clips]
+        self._takes, leg = _takes(clips, mirror), anatomy.leg
         self.names = tuple(take.name for take in self._takes)
-        leg = Anatomy(standing_pose(self.skeleton, clips[0])).leg
 
         measures, times = _measures(self._takes, leg), [take.times for take in self._takes]
         takes = np.repeat(np.arange(len(times)), [len(own) for own in times])
@@ -77,6 +80,8 @@ class MotionDatabase:
         durations = np.array([take.motion.duration for take in self._takes])
         self._frames = Frames(rows, first_rows, durations, self.clip_indices, self.times, mean, scale, leg)
         self._tree = tree.build(self.features)
+        faint = np.where(np.arange(features.WIDTH) < features.PLACES, features.FAINT, 1)
+        self._by_trajectory = tree.build(frozen(self.features * faint, np.float32))
 
     def __len__(self) -> int:
         return len(self.features)

@@ -6,7 +6,7 @@ from supple.graph.motion import Motion
 from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats
 from supple.model import Trajectory
-from supple.motion.body.stance import pair
+from supple.model.stance import pair
 
 HORIZONS = (0.25, 0.5, 0.8)  # seconds ahead
 FEET, FOOT_VELOCITIES, HIP_VELOCITY, PLACES, FACINGS, LEAP, WIDTH = 0, 6, 12, 15, 21, 27, 28
@@ -19,6 +19,7 @@ GROUPS = {
     "leap": slice(LEAP, WIDTH),
 }
 WEIGHTS = {"feet": 1.0, "foot_velocities": 1.0, "hip_velocity": 0.7, "places": 1.5, "facings": 1.0, "leap": 1.0}
+FAINT = 0.1  # how much the pose counts in a search for a change of gait
 
 _GLIMPSE = 1 / 60  # seconds to either side, over which a velocity is taken
 _COASTING = 0.25  # a take is taken to go on at the velocity of so many of its last seconds

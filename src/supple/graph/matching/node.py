@@ -8,13 +8,12 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from supple.errors import InvalidValueError
-from supple.graph import workers
 from supple.graph.library import Library
 from supple.graph.matching.database import MotionDatabase
 from supple.graph.matching.takes import AXES
 from supple.graph.matching.tree import Scratch
 from supple.graph.motion import Motion
-from supple.maths import spring
+from supple.maths import spring, workers
 from supple.maths.arrays import Floats, checked, positive
 from supple.model import Context, Skeleton
 from supple.model.modifier import State
@@ -33,7 +32,8 @@ class MotionMatching:
         response: seconds in which the trajectory that is searched for gets half way to what is desired.
         interval: seconds between searches.
         blend: seconds over which a jump is inertialized.
-        nudge: the share of its speed by which a clip's travel may be bent to what is desired; 0 leaves it as captured.
+        nudge: the share of its speed by which a clip's travel may be bent to what is desired. Turns that the clips lack
+            are made up in proportion. 0 leaves all as captured.
     """
 
     database: MotionDatabase
@@ -69,20 +69,22 @@ class MotionMatching:
         return [take.motion for take in self.database._takes]
 
     def bind(self, skeleton: Skeleton, count: int) -> State:
-        """For each character: a sprung velocity and its rate of change, each as z + ix; and when it next searches."""
-        return {"spring": np.zeros((count, 2), np.complex128), "wait": np.zeros(count)}
+        """For each character: a sprung velocity and its rate of change, each as z + ix; the seconds until it next
+        searches; and those for which it has passed over a gait that would go its way."""
+        return {"spring": np.zeros((count, 2), np.complex128), "wait": np.zeros(count), "astray": np.zeros(count)}
 
     def steer(self, state: State, slots: Floats, params: Mapping[str, Floats], context: Context, threads: int) -> None:
         """Before a step: ask in `slots` for the jumps that are due, and nudge the travel."""
         from supple.graph.matching import steer_kernels as kernels
 
-        frames, tree = self.database._frames, self.database._tree
+        frames, tree, by_trajectory = self.database._frames, self.database._tree, self.database._by_trajectory
         tuning = kernels.Tuning(context.dt, spring.damping(self.response), float(self.interval), float(self.nudge))
         given = (*(params[name] for name in self.parameters), context.placement.heading, slots)
-        crowd = kernels.Steered._make([*map(_strided, given), context.teleported, state["spring"], state["wait"]])
+        own = (state[name] for name in ("spring", "wait", "astray"))
+        crowd = kernels.Steered._make([*map(_strided, given), context.teleported, *own])
 
         def job(_: int, first: int, end: int) -> None:
-            kernels.steer(frames, tree, tuning, crowd, Scratch.of(tree), first, end)
+            kernels.steer(frames, tree, by_trajectory, tuning, crowd, Scratch.of(tree), first, end)
 
         workers.share(job, len(slots), threads, _CHARACTERS_A_THREAD)
 

@@ -28,10 +28,10 @@ def search(tree: Tree, queries: Floats, scratch: Scratch, found: Ints, first: in
 
 
 @routine
-def cost(points: Floats, point: int, query: Floats) -> float:
-    """The squared distance from a point to `query`."""
+def cost(points: Floats, point: int, query: Floats, first: int, end: int) -> float:
+    """The squared distance from a point to `query`, along these axes."""
     total = 0.0
-    for axis in range(len(query)):
+    for axis in range(first, end):
         total += float((np.float64(points[point, axis]) - np.float64(query[axis])) ** 2)
     return total
 
@@ -54,7 +54,7 @@ def nearest(tree: Tree, scratch: Scratch, least: float) -> int:
         for lane in range(LANES):
             if simd.lane(costs, lane) <= bound:
                 point = tree.members[~child, lane]
-                exact = cost(tree.points, point, scratch.query)
+                exact = cost(tree.points, point, scratch.query, 0, len(scratch.query))
                 if exact < least or (exact == least and point < best):
                     best, least, bound = point, exact, _bound(exact, slack)
     return best

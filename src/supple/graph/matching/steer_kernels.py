@@ -7,7 +7,7 @@ from typing import NamedTuple
 from supple.graph import layout as at
 from supple.graph.matching import search_kernels as searching
 from supple.graph.matching.database import Frames
-from supple.graph.matching.features import FACINGS, HIP_VELOCITY, HORIZONS, LEAP, PLACES
+from supple.graph.matching.features import FACINGS, FAINT, HIP_VELOCITY, HORIZONS, LEAP, PLACES, WIDTH
 from supple.graph.matching.takes import RATE
 from supple.graph.matching.tree import Scratch, Tree
 from supple.maths.arrays import Bools, Floats
@@ -15,10 +15,17 @@ from supple.maths.jit import inline, kernel
 
 _LOYALTY = 0.8  # a jump must bring the cost below this share of that of playing on,
 _JUMP_COST = 0.3  # less this
+_FAR_BETTER = 0.6  # a change of gait must bring the cost of the trajectory below this share,
+_SLIGHT = 0.2  # less that of being out by so many legs a second
+_SAME_GAIT = 0.75  # it is none if the slower goes at this share of the speed of the faster
+_PATIENCE = 0.3  # seconds for which it may wait for a pose that suits
 _NEARBY = 0.2  # seconds; a jump by less within a clip would only stutter
 _STANDING = 0.05  # legs a second, below which a velocity gives no direction to face
 _TURN_A_LEG = 4.0  # radians that a nudge of 1 may add in each leg's length of travel
+_PIVOT = 15.0  # and radians a second, for each radian that is left to turn
+_TURNING = 0.33  # seconds in which it would make up the turn that a clip lacks
 _EASING = 10.0  # the rate, per second, at which a nudge changes
+_FARTHEST = FACINGS - 2  # the last of the places
 _STAGGER = 0.6180339887  # spreads a crowd's searches over the steps
 
 
@@ -43,16 +50,26 @@ class Steered(NamedTuple):
     teleported: Bools
     spring: Floats
     wait: Floats
+    astray: Floats
 
 
 @kernel
-def steer(frames: Frames, tree: Tree, tuning: Tuning, crowd: Steered, scratch: Scratch, first: int, end: int) -> None:
+def steer(
+    frames: Frames,
+    tree: Tree,
+    by_trajectory: Tree,
+    tuning: Tuning,
+    crowd: Steered,
+    scratch: Scratch,
+    first: int,
+    end: int,
+) -> None:
     """See `MotionMatching.steer`."""
     for i in range(first, end):
         slots, spring, to_own = crowd.slots[i], crowd.spring[i], cmath.rect(1.0, -crowd.heading[i])
         goal, facing = complex(crowd.velocity_z[i], crowd.velocity_x[i]), complex(crowd.facing_z[i], crowd.facing_x[i])
         if crowd.teleported[i]:
-            spring[0], spring[1], crowd.wait[i] = goal, 0, 0
+            spring[0], spring[1], crowd.wait[i], crowd.astray[i] = goal, 0, 0, 0
         offset, spring[1] = _decay(spring[0] - goal, spring[1], tuning.damping, tuning.dt)
         spring[0] = goal + offset
         if facing == 0 and abs(goal) > _STANDING * frames.leg:
@@ -68,6 +85,8 @@ def steer(frames: Frames, tree: Tree, tuning: Tuning, crowd: Steered, scratch: S
             crowd.wait[i] = tuning.interval * (1 + _stagger(crowd, i) * fresh)
             _ask_pose(frames, scratch.query, -1 if fresh else _row(frames, take, time), spring[0] * to_own)
             _jump(frames, tree, scratch, slots, fresh or spent)
+            astray = _PATIENCE if fresh else crowd.astray[i] + tuning.interval
+            crowd.astray[i] = astray if _change_gait(frames, by_trajectory, scratch, slots, astray) else 0.0
         _nudge(frames, tuning, scratch.query, slots)
 
 
@@ -134,7 +153,7 @@ def _ask_pose(frames: Frames, query: Floats, row: int, velocity: complex) -> Non
 @inline
 def _jump(frames: Frames, tree: Tree, scratch: Scratch, slots: Floats, must: bool) -> None:
     take, time = _playing(slots)
-    staying = _LOYALTY * searching.cost(frames.rows, _row(frames, take, time), scratch.query) - _JUMP_COST
+    staying = _LOYALTY * searching.cost(frames.rows, _row(frames, take, time), scratch.query, 0, WIDTH) - _JUMP_COST
     if must or staying > 0:
         best = searching.nearest(tree, scratch, math.inf if must else staying)
         if best >= 0 and (must or frames.takes[best] != take or abs(frames.times[best] - time) > _NEARBY):
@@ -142,15 +161,44 @@ def _jump(frames: Frames, tree: Tree, scratch: Scratch, slots: Floats, must: boo
 
 
 @inline
+def _change_gait(frames: Frames, by_trajectory: Tree, scratch: Scratch, slots: Floats, astray: float) -> bool:
+    """Jump to a frame of a better speed, the less mindful of its pose the longer one has been `astray`.
+
+    Unless the clips have starts and stops, no pose of one gait is near any of another, and `_jump` would never leave
+    it. Gives whether there is such a frame, and it has to wait.
+    """
+    take, time = _playing(slots)
+    row, query, slight = _row(frames, take, time), scratch.query, _SLIGHT * frames.leg * frames.scale[PLACES]
+    straying = searching.cost(frames.rows, row, query, PLACES, WIDTH)
+    if _FAR_BETTER * straying <= slight**2:
+        return False
+    for i in range(PLACES):
+        query[i] *= FAINT
+    best = searching.nearest(by_trajectory, scratch, _FAR_BETTER * straying - slight**2)
+    if best < 0:
+        return False
+    now, then = abs(_get(frames, frames.rows[row], _FARTHEST)), abs(_get(frames, by_trajectory.points[best], _FARTHEST))
+    if min(now, then) > _SAME_GAIT * max(now, then):
+        return False
+    jolt = searching.cost(by_trajectory.points, best, query, 0, PLACES) / FAINT**2
+    gain = straying - searching.cost(by_trajectory.points, best, query, PLACES, WIDTH)
+    if jolt * max(1 - astray / _PATIENCE, 0.0) ** 2 > gain:
+        return True
+    slots[at.JUMP_ENTRY], slots[at.JUMP_TIME] = frames.takes[best] + 1, frames.times[best]
+    return False
+
+
+@inline
 def _nudge(frames: Frames, tuning: Tuning, query: Floats, slots: Floats) -> None:
-    """Make up some of what the clip lacks of the trajectory. It goes by the clip's speed, so no one glides at rest."""
+    """Make up some of what the clip lacks of the trajectory. The push goes by its speed, so no one glides at rest."""
     take, time = _playing(slots)
     row, ahead = frames.rows[_row(frames, take, time)], HORIZONS[0]
     most = tuning.nudge * abs(_get(frames, row, PLACES)) / ahead
     push = (_get(frames, query, PLACES) - _get(frames, row, PLACES)) / ahead
     push *= min(1.0, most / max(abs(push), 1e-12))
-    turn = cmath.phase(_get(frames, query, FACINGS + 2) * _get(frames, row, FACINGS + 2).conjugate()) / HORIZONS[1]
-    most_turn = _TURN_A_LEG * most / frames.leg
+    facing = _get(frames, query, FACINGS + 2)
+    turn = (cmath.phase(facing) - cmath.phase(_get(frames, row, FACINGS + 2))) / _TURNING
+    most_turn = _TURN_A_LEG * most / frames.leg + tuning.nudge * _PIVOT * min(abs(cmath.phase(facing)), math.pi / 2)
     share = 1 - math.exp(-_EASING * tuning.dt)
     slots[at.STEER_X] += share * (push.imag - slots[at.STEER_X])
     slots[at.STEER_Z] += share * (push.real - slots[at.STEER_Z])

@@ -9,8 +9,8 @@ from supple.graph.matching.features import HORIZONS
 from supple.graph.motion import Motion
 from supple.maths.arrays import Floats
 from supple.model import Clip, Placement
-from supple.motion.body.performance import without_calibration
 from supple.motion.edits.travel import is_cycle
+from supple.motion.performance import without_calibration
 
 AXES = frozenset({"x", "z", "turn"})
 RATE = 60.0  # frames of the database a second

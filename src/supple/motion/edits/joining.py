@@ -11,9 +11,9 @@ from supple.model import Clip, Event, Pose
 from supple.model.clip import keyed
 from supple.model.pose import require_fit
 from supple.model.posing import orientations_of, oriented, positioned, replaced
-from supple.motion.body.performance import without_calibration
 from supple.motion.edits.frames import changed, coasting, difference, frames_of, off_its_clock
 from supple.motion.edits.travel import body_joint, ground_track, in_place, movers, with_travel
+from supple.motion.performance import without_calibration
 
 
 def join(*clips: Clip, blend: float = 0.4) -> Clip:

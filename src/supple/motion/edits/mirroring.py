@@ -8,9 +8,9 @@ from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats
 from supple.maths.vector import FORWARD, LEFT
 from supple.model import Clip, Event, Skeleton, Track, Trajectory
+from supple.model.anatomy import Anatomy
 from supple.model.roles import is_humanoid
-from supple.motion.body.anatomy import Anatomy
-from supple.motion.body.stance import standing_pose
+from supple.model.stance import standing_pose
 from supple.motion.edits.counterparts import joint_counterparts, morph_counterparts, other_side_of_event
 from supple.motion.edits.frames import edit
 

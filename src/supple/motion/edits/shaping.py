@@ -9,9 +9,9 @@ from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats, checked, positive
 from supple.model import Clip, Placement, Pose
 from supple.model.posing import replaced
-from supple.motion.body.performance import without_calibration
 from supple.motion.edits.frames import changed, difference, edit, frames_of, keys_of, rekeyed
 from supple.motion.edits.travel import ground_track, is_cycle, movers
+from supple.motion.performance import without_calibration
 
 _COURSE = 0.4  # seconds; slower changes of place and heading are the figure's course, and not its pose
 

@@ -9,8 +9,8 @@ from supple.maths import curves
 from supple.maths.arrays import Floats, checked, positive
 from supple.model import Clip, Event, Track, Trajectory
 from supple.model.clip import frame_times
-from supple.motion.body.performance import without_calibration
 from supple.motion.edits.frames import edit, off_its_clock, rekeyed
+from supple.motion.performance import without_calibration
 
 _SAME_TIME = 2e-5  # seconds; files round their times
 

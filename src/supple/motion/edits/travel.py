@@ -9,7 +9,7 @@ from supple.maths.arrays import Bools
 from supple.maths.vector import LEVEL, UP
 from supple.model import Clip, Placement, Pose, Skeleton, Trajectory
 from supple.model.roles import is_humanoid
-from supple.motion.body.stance import pair
+from supple.model.stance import pair
 from supple.motion.edits.frames import difference, edit, keys_of, rekeyed
 
 _SWAY = 0.3  # seconds; quicker shifts of the body are part of the pose and not of its travel

@@ -10,12 +10,12 @@ import numpy as np
 from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Bools, Floats, Ints
 from supple.maths.vector import LEVEL, UP
+from supple.model.anatomy import USUAL_TOE
 from supple.model.roles import SIDES
-from supple.motion.body.anatomy import USUAL_TOE
-from supple.motion.body.performance import Performance
-from supple.motion.body.stance import pair
+from supple.model.stance import pair
 from supple.motion.feet.floor import Floor
 from supple.motion.feet.support import support
+from supple.motion.performance import Performance
 
 _STILL = 0.23  # of the body's pace
 _LEAST_PACE = 1.1  # legs a second

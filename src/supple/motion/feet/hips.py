@@ -6,9 +6,9 @@ from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats
 from supple.maths.vector import LEVEL, UP
 from supple.model import Pose
+from supple.model.anatomy import Anatomy
 from supple.model.posing import orientations_of, oriented, shifted
-from supple.motion.body.anatomy import Anatomy
-from supple.motion.body.stance import pair
+from supple.model.stance import pair
 from supple.motion.feet.contacts import Footing
 from supple.motion.feet.legs import MOST_BEND, Legs
 

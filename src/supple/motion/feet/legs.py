@@ -10,7 +10,7 @@ import numpy as np
 from supple.maths import curves, vector
 from supple.maths.arrays import Floats
 from supple.model import Pose
-from supple.motion.body.stance import pair
+from supple.model.stance import pair
 
 MOST_BEND = np.radians(145)  # no correction folds a knee further
 

@@ -8,9 +8,9 @@ from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats
 from supple.maths.vector import FORWARD, LEFT, UP
 from supple.model import Pose
+from supple.model.anatomy import Anatomy
 from supple.model.posing import oriented
 from supple.model.roles import SIDES
-from supple.motion.body.anatomy import Anatomy
 from supple.motion.feet.contacts import Footing
 from supple.motion.feet.sole import Sole
 

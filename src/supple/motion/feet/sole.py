@@ -11,8 +11,8 @@ import numpy as np
 from supple.maths import quaternion, transform, vector
 from supple.maths.arrays import Floats, Ints
 from supple.model import Mesh, Pose, Skin
+from supple.model.anatomy import Anatomy
 from supple.model.deform import followers, picked, skinned_points
-from supple.motion.body.anatomy import Anatomy
 
 _ANKLE_HEIGHT, _HEEL, _BALL, _TOES = 0.085, -0.06, 0.15, 0.06  # a usual foot, in legs
 _BANDS = 4  # of the toes' weight; each band folds as a body of its own, with an outline of its own

@@ -9,7 +9,7 @@ from supple.errors import InvalidValueError
 from supple.maths import curves
 from supple.model import Character, Clip
 from supple.model.pose import require_fit
-from supple.motion.body.performance import Performance
+from supple.motion.performance import Performance
 from supple.motion.quality import feet
 from supple.motion.quality.build import Build
 from supple.motion.quality.jitter import jitter

@@ -12,9 +12,9 @@ from supple.errors import NotHumanoidError
 from supple.maths import vector
 from supple.maths.arrays import Bools, Floats, Ints
 from supple.model import Character
+from supple.model.anatomy import Anatomy
 from supple.model.roles import SIDES, is_humanoid
-from supple.motion.body.anatomy import Anatomy
-from supple.motion.body.stance import standing_pose
+from supple.model.stance import standing_pose
 from supple.motion.feet.sole import Sole
 from supple.rig.humanoid import detect_humanoid
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from supple.maths.arrays import Bools, Floats
-from supple.motion.body.stance import pair
+from supple.model.stance import pair
 from supple.motion.quality.report import Finding, Kind, centimetres
 from supple.motion.quality.signals import spans
 from supple.motion.quality.take import Take

@@ -9,9 +9,9 @@ import numpy as np
 from supple.maths import curves, vector
 from supple.maths.arrays import Bools, Floats
 from supple.maths.vector import LEVEL
-from supple.motion.body.performance import Performance
 from supple.motion.feet.contacts import Footing
 from supple.motion.feet.floor import TOLERANCE
+from supple.motion.performance import Performance
 from supple.motion.quality.build import USUAL_LEG, Build
 
 _PATCH = 0.01  # metres above a sole's lowest point within which it touches too

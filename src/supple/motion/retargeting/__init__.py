@@ -9,16 +9,16 @@ from weakref import WeakKeyDictionary
 
 from supple.errors import InvalidValueError, NotHumanoidError
 from supple.model import Character, Clip, Skeleton
+from supple.model.anatomy import Anatomy
 from supple.model.clip import keyed, with_key_times
 from supple.model.fitting import fitted
 from supple.model.roles import SIDES, is_humanoid
-from supple.motion.body.anatomy import Anatomy
-from supple.motion.body.performance import Performance, key_grid
-from supple.motion.body.stance import standing_pose
+from supple.model.stance import standing_pose
 from supple.motion.feet.contacts import Footing
 from supple.motion.feet.lock import lock_feet
 from supple.motion.feet.measure import Planting, planting
 from supple.motion.feet.sole import Sole
+from supple.motion.performance import Performance, key_grid
 from supple.motion.retargeting import creatures, humanoids
 from supple.motion.retargeting.shadows import with_shadows
 from supple.motion.retargeting.twist import spread_twist

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from supple.maths import quaternion
 from supple.maths.vector import LEVEL, UP
 from supple.model import Pose
+from supple.model.anatomy import ARMS, LEGS, Anatomy
 from supple.model.posing import carried_point, oriented, positioned, shifted
 from supple.model.roles import FINGERS, SIDES
-from supple.motion.body.anatomy import ARMS, LEGS, Anatomy
-from supple.motion.body.performance import Performance
-from supple.motion.body.stance import pair
+from supple.model.stance import pair
 from supple.motion.feet.contacts import Footing
+from supple.motion.performance import Performance
 from supple.motion.retargeting.trunk import trunk_turns
 
 _FOUR_FINGERS = [finger for finger in FINGERS if finger != "Thumb"]

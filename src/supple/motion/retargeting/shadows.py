@@ -4,8 +4,8 @@ import numpy as np
 
 from supple.maths import quaternion, vector
 from supple.model import Pose
+from supple.model.anatomy import Anatomy
 from supple.model.posing import oriented, positioned
-from supple.motion.body.anatomy import Anatomy
 
 _SAME_PLACE = 0.005  # legs
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats
-from supple.motion.body.anatomy import Anatomy
-from supple.motion.body.performance import Performance
-from supple.motion.body.stance import pair
+from supple.model.anatomy import Anatomy
+from supple.model.stance import pair
+from supple.motion.performance import Performance
 
 _MOST_LEVELLING = np.radians(6)
 

@@ -5,8 +5,8 @@ import numpy as np
 from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats
 from supple.model import Pose
+from supple.model.anatomy import ARMS, LEGS, Anatomy
 from supple.model.posing import orientations_of, oriented
-from supple.motion.body.anatomy import ARMS, LEGS, Anatomy
 
 _BARE_FOREARM = 0.5  # the share of the hand's twist that a forearm takes when it has no twist bones
 _MOST_UNTWIST = 0.7

@@ -12,12 +12,12 @@ from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats, frozen
 from supple.maths.vector import LEFT, UP
 from supple.model import Clip, Pose, Track
+from supple.model.anatomy import Anatomy, Limb
 from supple.model.clip import frame_times
 from supple.model.fields import trusted
 from supple.model.posing import transformed
 from supple.model.roles import is_humanoid
-from supple.motion.body.anatomy import Anatomy, Limb
-from supple.motion.body.stance import pair, standing_pose
+from supple.model.stance import pair, standing_pose
 
 _LEAST_RATE = 59.0  # with fewer keys a second, a running foot slides between them
 _MOST_RATE = 250.0

@@ -16,10 +16,11 @@ from supple.errors import NotHumanoidError
 from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats
 from supple.maths.vector import FORWARD, LEFT, LEVEL, UP
-from supple.model import Mesh, Pose
 from supple.model.deform import followers
+from supple.model.mesh import Mesh
+from supple.model.pose import Pose
 from supple.model.roles import FINGERS, SIDES
-from supple.motion.body.stance import pair
+from supple.model.stance import pair
 
 USUAL_TOE = np.array([0, -0.06, 0.15])  # from the ankle, in legs
 

@@ -4,9 +4,11 @@ import numpy as np
 
 from supple.maths import vector
 from supple.maths.arrays import Floats
-from supple.model import Clip, Pose, Skeleton
+from supple.model.clip import Clip
+from supple.model.pose import Pose
 from supple.model.posing import replaced
 from supple.model.roles import SIDES
+from supple.model.skeleton import Skeleton
 
 _STANDING = np.radians(40)
 _FRAMES = 200
