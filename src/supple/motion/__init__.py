@@ -1,5 +1,6 @@
 """Clip in, clip out; and clips from nothing."""
 
+from supple.motion.edits.baking import bake
 from supple.motion.edits.joining import join
 from supple.motion.edits.looping import loop
 from supple.motion.edits.mirroring import mirror
@@ -15,6 +16,7 @@ from supple.motion.retargeting import retarget
 __all__ = [
     "Finding",
     "Report",
+    "bake",
     "check",
     "exaggerate",
     "foot_lock",
