@@ -29,13 +29,13 @@ class ReadOptions:
     allow_outside: bool = False
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int | None = None) -> bytes:
     """The contents of an ordinary file that is neither empty nor over the limit."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise file_error(path, "this is a folder" if stat.S_ISDIR(status.st_mode) else "this is no ordinary file")
-        check_limit(path, "bytes", status.st_size, MAX_FILE_BYTES)
+        check_limit(path, "bytes", status.st_size, limit or MAX_FILE_BYTES)
         data = path.read_bytes()
     except FileNotFoundError:
         raise file_error(path, "no such file") from None

@@ -15,7 +15,15 @@ from supple.errors import FileError, SuppleError, file_error
 from supple.formats.files import ReadOptions, write_atomically
 from supple.model import Character
 
-READERS = {".glb": "gltf", ".gltf": "gltf", ".vrm": "gltf", ".bvh": "bvh", ".amc": "acclaim", ".asf": "acclaim"}
+READERS = {
+    ".glb": "gltf",
+    ".gltf": "gltf",
+    ".vrm": "gltf",
+    ".bvh": "bvh",
+    ".amc": "acclaim",
+    ".asf": "acclaim",
+    ".urdf": "urdf",
+}
 WRITERS = {".glb": "gltf", ".gltf": "gltf", ".bvh": "bvh"}
 
 

@@ -13,9 +13,9 @@ _TYPESET = {"\N{NO-BREAK SPACE}": " ", "\N{NARROW NO-BREAK SPACE}": " ", "\N{MIN
 _LONGEST_QUOTE = 40
 
 
-def read_text_bytes(path: Path) -> bytes:
+def read_text_bytes(path: Path, limit: int | None = None) -> bytes:
     """A text file in UTF-8, with plain spaces and minus signs, ending with a line feed."""
-    data = without_mark(read_bytes(path))
+    data = without_mark(read_bytes(path, limit))
     if not data.isascii():
         text = decode_text(data)
         for typeset, plain in _TYPESET.items():

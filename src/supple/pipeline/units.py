@@ -28,6 +28,7 @@ _TURNS = {
     "z": ((1, 0, 0), -1),
     "-z": ((1, 0, 0), 1),
 }
+_FROM_FACING_X = np.array((0, -1, 0, 1)) / math.sqrt(2)  # as robots do
 
 
 def standardized(character: Character, *, unit: float | str | None = None, up: str | None = None) -> Character:
@@ -47,7 +48,10 @@ def standardized(character: Character, *, unit: float | str | None = None, up: s
             metres = guess_unit(figure) if "unit" in guessed else metres
             axis = guess_up(figure) if "up" in guessed else axis
         character = replace(character, origin=replace(origin, unit=metres, up=axis, guessed=guessed))
-    return _converted(character, metres, _turn(axis))
+    turn = _turn(axis)
+    if origin and origin.format == "URDF":
+        turn = quaternion.multiply(_FROM_FACING_X, turn)
+    return _converted(character, metres, turn)
 
 
 def restored(character: Character) -> Character:
