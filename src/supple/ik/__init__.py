@@ -1,3 +1,5 @@
 """Inverse kinematics."""
 
-__all__: list[str] = []
+from supple.ik.anatomical import anatomical_limits
+
+__all__ = ["anatomical_limits"]
