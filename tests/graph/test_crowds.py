@@ -1,3 +1,5 @@
+import copy
+import pickle
 import tracemalloc
 
 import numpy as np
@@ -5,7 +7,7 @@ import pytest
 
 import supple
 from supple import SuppleError, motion
-from supple.graph import Animator, Blend1D, OneShot, StateMachine, Transition
+from supple.graph import Animator, Blend1D, Layer, OneShot, Play, StateMachine, Transition
 from support.graphs import RIG, held, travelling, wobbling
 
 
@@ -58,6 +60,19 @@ def test_characters_come_and_go_without_touching_the_others():
     assert_same(frame, [4], drive(Animator(RIG, graph), np.array([6]), range(17, 40)))
     crowd.remove(crowd.ids)
     assert crowd.step(0.1).matrices.shape == (0, 6, 4, 4)
+
+
+@pytest.mark.parametrize("save", [copy.deepcopy, lambda animator: pickle.loads(pickle.dumps(animator))])
+def test_a_saved_animator_goes_on_as_the_original_does(save):
+    crowd = Animator(RIG, controller(), count=9, modifiers=[Hover()])
+    drive(crowd, crowd.ids, range(17))
+    frame, later = (drive(animator, crowd.ids, range(17, 40)) for animator in (crowd, save(crowd)))
+    assert_same(frame, crowd.ids, later)
+    np.testing.assert_array_equal(frame.pose.rotations, later.pose.rotations)
+
+
+def test_a_mask_finds_its_rows():
+    assert Animator(RIG, count=3).rows(np.array([True, False, True])).tolist() == [0, 2]
 
 
 def test_events_name_a_character_by_its_id():
@@ -152,6 +167,13 @@ def test_a_bad_parameter_is_refused_and_nothing_moves(value):
         (lambda crowd: crowd.seek([1, 2]), r"shape \(\) or \(3,\)"),
         (lambda crowd: crowd.add(-1), "whole number"),
         (lambda crowd: Animator(RIG, root_motion=["yaw"]), "x, y, z, turn"),
+        (lambda crowd: Animator(RIG, root_motion=False), "root_motion must be a list"),
+        (lambda crowd: Animator(RIG, modifiers=Hover()), "modifiers must be a list"),
+        (lambda crowd: Animator(RIG, Layer(held(0), held(1), mask=3)), "must be a list"),
+        (lambda crowd: Animator(RIG, Play(held(0), markers=0.5)), "markers must be a list"),
+        (lambda crowd: Animator(RIG, Play(held(0), speed=1e308)), "speed must be smaller"),
+        (lambda crowd: crowd.remove(None), "give animator.ids"),
+        (lambda crowd: crowd.bake(1, who=[0, 1]), "one character, not 2"),
     ],
 )
 def test_mistakes_are_named(act, cause):

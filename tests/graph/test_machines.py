@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from supple import Character, SuppleError
-from supple.graph import Animator, OneShot, Play, StateMachine, Transition
+from supple.graph import Animator, Blend1D, Layer, OneShot, Play, StateMachine, Transition
 from support.graphs import RIG, degrees_of, held, swinging
 
 POSES = {"low": held(0, "low"), "mid": held(40, "mid"), "high": held(80, "high")}
@@ -113,6 +113,76 @@ def test_play_needs_no_graph():
     assert crowd.state().tolist() == ["rise", "high"]
 
 
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_play_takes_a_new_speed_every_frame_and_carries_on(wrapped):
+    crowd, rise, speeds = Animator(RIG, count=2), swinging(lambda t: t, name="rise"), np.linspace(0, 1.5, 50)
+    crowd.play(rise)
+    for speed in speeds:
+        (crowd.play(Play(rise, speed=speed), who=1) if wrapped else crowd.play(rise, speed=speed, who=1)).step(0.01)
+    np.testing.assert_allclose(np.radians(degrees_of(crowd.step(0))), [0.5, speeds.sum() * 0.01], atol=1e-4)
+    assert (crowd.state().tolist(), list(crowd.params)) == (["rise", "rise"], [])
+
+
+def test_play_goes_into_a_nested_machine_unless_it_is_overruled():
+    inner = StateMachine({"mid": POSES["mid"], "high": POSES["high"]}, name="inner")
+    crowd = Animator(RIG, StateMachine({"low": POSES["low"], "up": inner}), count=2)
+    crowd.step(0.1)
+    crowd.play("high").play("low", who=1)
+    assert crowd.state().tolist() == ["up", "low"]
+    np.testing.assert_allclose(degrees_of(crowd.step(0.1)), [40, 0], atol=1e-3)
+    np.testing.assert_allclose(degrees_of(crowd.play("up").step(1)), [80, 40], atol=1e-3)
+
+
+def test_a_one_shot_does_not_hide_the_users_machine():
+    switch = StateMachine({"off": None, "on": POSES["high"]})
+    animator = Animator(RIG, Layer(OneShot(POSES["low"], POSES["mid"], "go"), switch)).play("on")
+    assert (degrees_of(animator.step(0.5)), animator.state()[0]) == (pytest.approx(80), "on")
+
+
+def test_a_one_shot_ends_in_the_lighter_sample_of_a_blend():
+    animator = Animator(RIG, Blend1D("x", {0: POSES["low"], 1: OneShot(POSES["low"], POSES["high"], "go")}))
+    animator.params["x"] = 0.3
+    animator.trigger("go")
+    angles = run(animator, 1.2)
+    assert (angles[50] > 20, angles[-1]) == (True, 0)
+
+
+def test_a_one_shot_fires_the_events_that_come_as_it_fades_out():
+    animator = Animator(RIG, OneShot(POSES["low"], POSES["high"].with_event("done", 0.95), "go"))
+    animator.trigger("go")
+    assert [time for _ in range(120) for time in animator.step(0.01).events["time"]] == [pytest.approx(0.95)]
+
+
+def test_a_one_shot_over_an_overlay_that_is_fading_in_keeps_the_scale():
+    aim = StateMachine({"none": None, "aim": POSES["mid"]})
+    animator = Animator(RIG, Layer(POSES["low"], OneShot(aim, POSES["high"], "go")))
+    animator.step(0.1)
+    animator.play("aim", fade=1).trigger("go")
+    for _ in range(10):
+        np.testing.assert_allclose(animator.step(0.05).pose.scales, 1, atol=1e-5)
+    assert degrees_of(animator.step(0)) == pytest.approx(80, abs=1e-3)
+
+
+def test_an_empty_overlay_state_reaches_its_exit_time():
+    overlay = StateMachine({"none": None, "high": POSES["high"]}, [Transition("none", "high")])
+    assert run(Animator(RIG, Layer(POSES["low"], overlay)), 0.3)[-1] == pytest.approx(80, abs=1e-3)
+
+
+def test_what_a_seek_skips_counts_toward_an_exit_time():
+    crowd = Animator(RIG, StateMachine(POSES, [Transition("low", "mid")]), count=2)
+    crowd.seek([0.5, 0.9])
+    run(crowd, 0.2)
+    assert crowd.state().tolist() == ["low", "mid"]
+
+
+def test_a_clip_that_is_held_at_an_end_turns_back_at_once():
+    door = Animator(RIG, Play(swinging(lambda t: t), mode="once", speed="way"))
+    for way, angle in [(-1, 0.75), (1, 0.25)]:
+        door.step(5)
+        door.params["way"] = way
+        assert np.radians(degrees_of(door.step(0.25))) == pytest.approx(angle, abs=1e-4)
+
+
 @pytest.mark.parametrize(
     ("act", "cause"),
     [
@@ -125,6 +195,12 @@ def test_play_needs_no_graph():
             lambda: Animator(RIG, StateMachine(POSES, [Transition("low", "mid", trigger="go")])).trigger("Go"),
             "did you mean 'go'",
         ),
+        (lambda: Animator(RIG, StateMachine({1: None})), "must be a string"),
+        (lambda: Animator(RIG, StateMachine(POSES, Transition("low", "mid"))), "transitions must be a list"),
+        (lambda: Animator(RIG, held(0)).play(held(1)), "with no graph"),
+        (lambda: Animator(RIG).play([held(0)]), "one clip"),
+        (lambda: Animator(RIG).play(StateMachine(POSES), speed=2), "speed is for a clip"),
+        (lambda: Animator(RIG, Layer(held(0), OneShot(None, held(1), "go", mask="a"))), "never None"),
     ],
 )
 def test_mistakes_are_named(act, cause):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import supple
 from supple import motion
-from supple.graph import Animator, Blend1D, Play, StateMachine
+from supple.graph import Animator, Blend1D, Layer, Play, StateMachine
 from supple.maths import vector
 from supple.model import Placement
 from support import remodel
@@ -96,6 +96,76 @@ def test_a_cycle_made_on_the_spot_travels_at_its_feets_speed(name):
     speed = frames[-1].placement.translation[0, 2] / 2
     assert speed > 0.7
     assert abs(np.median(np.diff(toes[:, 2])[down] * 120)) < 0.05 * speed
+
+
+@pytest.mark.parametrize("name", ["Idle_Loop", "Swim_Idle_Loop"])
+def test_standing_and_treading_water_go_nowhere(name):
+    assert not Animator(library(), name).step(3600).placement.translation.any()
+
+
+@pytest.mark.parametrize(
+    ("file", "name"),
+    [
+        ("quaternius_robot.glb", "Robot_Running"),  # its feet barely touch the ground
+        ("godot_robot.glb", "run"),  # it lacks its closing key
+        ("quaternius_ual/AnimationLibrary_Godot_Standard.gltf", "Push_Loop"),  # each foot lands twice
+    ],
+)
+def test_an_untidy_gait_goes_straight_ahead_on_alternate_feet(file, name):
+    hero = supple.load(corpus(f"characters/{file}"))
+    frame = Animator(hero, name).step(4 * hero.clips[name].duration)
+    (aside, _, ahead), stride = frame.placement.translation[0], hero.clips[name].sample(np.linspace(0, 3, 90))
+    assert ahead > 4 * np.ptp(stride.positions(["leftFoot"])[..., 2])
+    assert (abs(aside) < 0.05 * ahead, frame.placement.heading[0], len(frame.events)) == (True, 0, 8)
+    assert (frame.events["name"][1:] != frame.events["name"][:-1]).all()
+
+
+@pytest.mark.parametrize(
+    "names", [("Sitting_Enter", "Sitting_Idle_Loop"), ("Spell_Simple_Enter", "Spell_Simple_Idle_Loop")]
+)
+def test_the_clip_after_a_change_of_stance_begins_where_that_ends(names):
+    animator = Animator(library())
+    frames = [animator.play(name, loop=False, fade=0).step(dt).copy() for name, dt in zip(names, (5, 0), strict=True)]
+    end, start = (
+        frame.placement.to_world(frame.pose.positions(["hips", "leftFoot", "rightFoot"])[0]) for frame in frames
+    )
+    np.testing.assert_allclose(start, end, atol=0.01)
+
+
+def test_a_small_step_and_turn_into_the_same_stance_is_travel():
+    hero, times = supple.load("mannequin"), np.linspace(0, 1, 31)
+    way = Placement(times[:, None] * (0.3, 0, 0), 0.6 * times)
+    poses = way.carry(hero.skeleton.rest[None][np.zeros(31, int)], [hero.skeleton.index("hips")])
+    clip = supple.Clip.from_arrays(
+        hero.skeleton, times=times, translations=poses.translations, rotations=poses.rotations
+    )
+    placement = Animator(hero, Play(clip, mode="once")).step(1).placement
+    np.testing.assert_allclose([placement.translation[0, 0], placement.heading[0]], [0.3, 0.6], atol=0.02)
+
+
+def test_a_straight_capture_that_is_looped_does_not_veer():
+    take = supple.load(corpus("bvh/cmu_02_01_walk.bvh")).clips[0]  # it is cut with its body twisted either way
+    aside, _, ahead = Animator(take.skeleton, take).step(10 * take.duration).placement.translation[0]
+    assert abs(aside) < 0.1 * ahead
+
+
+def test_a_roll_goes_the_way_that_its_root_does():
+    travel = Animator(library(), Play("Roll_RM", mode="once")).step(2).placement.translation[0]
+    np.testing.assert_allclose(travel, (0, 0, 5), atol=0.1)
+
+
+def test_a_layer_that_leaves_the_legs_alone_has_no_footfalls():
+    graphs = "Walk_Loop", Layer("Walk_Loop", "Sword_Attack", mask="upper_body")
+    plain, layered = (Animator(library(), graph).step(4).events.tolist() for graph in graphs)
+    assert len(plain) == 6
+    assert layered == plain
+
+
+def test_a_negative_speed_turns_the_users_markers_round():
+    clip, other = swinging(lambda t: np.sin(2 * np.pi * t)), Play(swinging(lambda t: t), markers=[0, 0.5])
+    ways = Play(clip, speed=-1, markers=[0.1, 0.3]), Play(clip, backwards=True, markers=[0.1, 0.3])
+    animators = [Animator(RIG, Blend1D("x", {-1: way, 1: other})) for way in ways]
+    np.testing.assert_array_equal(*(degrees_of(animator.step(0.3)) for animator in animators))
 
 
 @given(steps, st.sampled_from(["loop", "once", "ping-pong"]), st.booleans())

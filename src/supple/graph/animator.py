@@ -133,6 +133,10 @@ class Animator:
             node = as_node(what, loop, speed)
             again = not loop or (isinstance(node, Play) and node.mode == "once")
             what = self._state_for(self._playlist, node, rows)
+        elif not self._source.engine.program.machines:
+            raise InvalidValueError(
+                "this graph has no states to play; to play any clip, make the Animator with no graph"
+            )
         elif (loop, speed) != (True, 1):
             raise InvalidValueError("a state plays as its graph says; set its speed and mode with Play")
         engine = self._source.engine
@@ -142,7 +146,7 @@ class Animator:
     def trigger(self, name: str, who: ArrayLike | None = None) -> None:
         """Fire a trigger. It lasts for the next step, or until the exit time of a transition that waits for it."""
         engine = self._source.engine
-        if name not in engine.program.triggers:
+        if name not in list(engine.program.triggers):
             raise unknown_name("trigger", name, engine.program.triggers)
         engine.crowd.parameters[self._rows(who), engine.program.triggers[name]] = 1
 

@@ -152,7 +152,7 @@ class _Compiler:
         return fields | {"kind": at.PLAY, "index": entry, "slot": slot, "group": scope.group if synced else -1}, 1
 
     def _blend(self, blend: Blend1D | Blend2D, scope: _Scope) -> tuple[dict[str, Any], int]:
-        names = [blend.parameter] if isinstance(blend, Blend1D) else list(blend.parameters)
+        names = [blend.parameter] if isinstance(blend, Blend1D) else listed("two parameters", blend.parameters)
         if not isinstance(blend.samples, Mapping) or not blend.samples:
             raise InvalidValueError("a blend needs a dictionary of one sample or more, by their places")
         if isinstance(blend, Blend2D) and (isinstance(blend.parameters, str) or len(names) != 2):

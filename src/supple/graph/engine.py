@@ -55,6 +55,15 @@ class Engine:
         ]
         self.crowd = self.newcomers(0)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy is made anew, since kernels rely on where its arrays begin."""
+        return Engine, (self.program, self.skeleton, self.logic.moves.tolist(), self.threads), self.crowd
+
+    def __setstate__(self, crowd: at.Crowd) -> None:
+        self.crowd = self.newcomers(len(crowd.state))
+        for old, new in zip(crowd, self.crowd, strict=True):
+            new[...] = old
+
     def newcomers(self, count: int) -> at.Crowd:
         """The arrays of characters that have not yet taken a step."""
         program = self.program

@@ -28,6 +28,10 @@ class Source:
     posed: bool = False
     step: int = 0
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy of the buffers would part their pose from their arrays, so they are left to be made again."""
+        return Source, (self.engine, self.ids, None, False, self.step)
+
     def pose_buffers(self) -> PoseBuffers:
         if self.buffers is None:
             self.buffers = PoseBuffers.of(self.engine.skeleton.rest[None][np.zeros(len(self.ids), int)])

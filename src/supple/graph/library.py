@@ -10,7 +10,7 @@ from supple.errors import InvalidValueError, unknown_name
 from supple.graph import tables
 from supple.graph.motion import Motion
 from supple.graph.nodes import Layer, Play
-from supple.graph.values import bounded
+from supple.graph.values import bounded, listed
 from supple.maths.arrays import checked
 from supple.model import Character, Clip, Pose
 from supple.model.clip import keyed
@@ -55,8 +55,10 @@ class Library:
     def markers(self, play: Play) -> tuple[float, ...]:
         """The rising times by which a looping clip keeps step; none for any other."""
         motion = self.motion(play)
-        if play.mode != "loop" or play.markers is None or not len(play.markers):
-            return motion.markers if play.mode == "loop" and play.markers is None else ()
+        if play.markers is None:
+            return motion.markers if play.mode == "loop" else ()
+        if play.mode != "loop" or not listed("markers", play.markers):
+            return ()
         times = checked("markers", play.markers, (None,), np.float64)
         times = motion.duration - times[[0, *range(len(times) - 1, 0, -1)]] if _is_backwards(play) else times
         rising = times[0] + (times - times[0]) % motion.duration if motion.duration else times

@@ -20,9 +20,12 @@ def fade_at(machine: Record, level: int) -> int:
 
 @inline
 def start(logic: Logic, machine: Record, state: Floats, clock: float) -> None:
-    """Put a machine that has not yet run into its first state, at its parent's `clock`."""
+    """Put a machine that has not yet run into its first state, at its parent's `clock`; or into a requested one."""
     if not state[machine["slot"] + at.DEPTH]:
         resume = int(state[machine["slot"] + at.RESUME])
+        if state[machine["slot"] + at.REQUEST]:
+            resume, clock = int(state[machine["slot"] + at.REQUEST]), 0.0
+            state[machine["slot"] + at.REQUEST] = 0
         first = resume - 1 if resume else machine["index"]
         state[machine["slot"] + at.DEPTH], state[fade_at(machine, 0) + at.FADE_STATE] = 1, first
         state[logic.links[machine["first_link"] + first]["slot"] + at.CLOCK] = clock

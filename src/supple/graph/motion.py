@@ -72,7 +72,8 @@ class Motion:
         contacts = self.contacts[::-1]
         if any(event.name in FOOTFALLS for event in events) and np.ptp(contacts, axis=0).all():
             events = [event for event in events if event.name not in FOOTFALLS]
-            events += _footfalls(contacts > 0.5, np.linspace(0, self.duration, len(contacts)), True)
+            footfalls = _footfalls(contacts > 0.5, np.linspace(0, self.duration, len(contacts)), True)
+            events += _alternating(footfalls) if self.markers else footfalls
         markers = (
             _markers([event for event in events if event.name in FOOTFALLS], self.duration) if self.markers else ()
         )
@@ -103,23 +104,24 @@ class _Feet:
             performance = Performance(clip)
             footing, self.size = Footing.of(performance), performance.anatomy.leg
             planted, drift = footing.planted[footing.own], footing.drift[footing.own] * self.size
-            treads = _treads(footing) if footing.on_the_spot else None
+            treads = _treads(footing, performance) if footing.on_the_spot else None
             if treads is not None:
                 planted, self.drift = treads, drift[-1] * (times / clip.duration)[:, None]
             self.contacts = np.stack([np.interp(times, performance.times, side) for side in planted.T], axis=1)
-            cyclic = bool(footing.own.start) or treads is not None
-            self.footfalls = tuple(_footfalls(planted, performance.times, cyclic))
+            footfalls = _footfalls(planted, performance.times, bool(footing.own.start) or treads is not None)
+            self.footfalls = tuple(footfalls if treads is None else _alternating(footfalls))
 
 
-def _treads(footing: Footing) -> Bools | None:
-    """(frame, side): when the feet of a clip made on the spot are down; None if they do not carry it, as a swimmer's."""
+def _treads(footing: Footing, performance: Performance) -> Bools | None:
+    """(frame, side): when the feet of a clip made on the spot are down; None if they do not carry it."""
     planted, heights = footing.planted[footing.own], footing.heights[footing.own]
     down = planted & (footing.ground[footing.own] == 0)
     flight = max((end - start for start, end in curves.runs(~down.any(1))), default=0) / footing.rate
     if down.any(0).all() and flight < _LONGEST_FLIGHT:
         return planted
     speed = vector.length(footing.drift[footing.own][-1]) * footing.rate / len(planted)
-    if speed < _SLOWEST_RUN or heights.min(0).max() > 2 * _TOUCH:
+    falls = np.ptp(performance.both("UpperLeg")[[0, -1], :, 1].mean(1)) > 0.2 * performance.anatomy.leg
+    if speed < _SLOWEST_RUN or falls or heights.min(0).max() > 2 * _TOUCH:
         return None
     return np.where(down.any(0), planted, heights < heights.min(0) + _TOUCH)  # a run may barely touch the ground
 
@@ -131,6 +133,11 @@ def _footfalls(planted: Floats, times: Floats, cyclic: bool) -> list[Event]:
         for start, _ in curves.runs(flags)
         if (start or (cyclic and not flags[-2])) and start < len(times) - 1
     )
+
+
+def _alternating(footfalls: list[Event]) -> list[Event]:
+    """Of a gait's cycle, without the second landing of a foot that scuffs or shifts."""
+    return [event for i, event in enumerate(footfalls) if event.name != footfalls[i - 1].name] or footfalls
 
 
 def _markers(footfalls: list[Event], duration: float) -> tuple[float, ...]:
@@ -152,13 +159,14 @@ def _track(poses: Pose, times: Floats, feet: _Feet, axes: Set[str], is_take: boo
     place, heading = track.translation.copy(), track.heading
     place[:, 1] = _heights(poses, humanoid)
     gone, turned = place[-1] - place[0], heading[-1] - heading[0]
+    gone *= vector.length(gone) > 1e-3 * feet.size  # or an idle that all but closes would creep
     even = place[0] + share[:, None] * gone
     stays = vector.length(place - place[0]).max() < 0.6 * feet.size and vector.length(gone) < 0.05 * feet.size
     root_goes, root_turns = _root_moves(poses, feet)
-    at_home = not humanoid or (not is_take and _is_at_home(track, feet))
-    settles = at_home and not (is_take or root_goes or root_turns) and _changes_stance(poses, place, heading, feet)
-    is_straight = feet.drift.any() or (root_goes and not root_turns and at_home)  # and so the body only twists
-    steady = not is_take and abs(turned) < np.radians(20 if is_straight else 5) and np.ptp(heading) < np.pi
+    at_home = not humanoid or (not is_take and _is_at_home(track, feet, root_goes))
+    settles = at_home and not (is_take or root_goes) and _changes_stance(poses, place, heading, feet)
+    twists = feet.drift.any() or (root_goes and not root_turns and at_home) or _goes_straight(place, turned, feet)
+    steady = not is_take and abs(turned) < np.radians(30 if twists else 5) and np.ptp(heading) < np.pi
     cyclic = steady and is_cycle(poses) and vector.length((place - even) * vector.LEVEL).max() < 0.6 * feet.size
 
     heading = np.full(len(times), heading.mean()) if steady or settles else curves.smooth(heading, _SWAY * rate)
@@ -177,15 +185,22 @@ def _track(poses: Pose, times: Floats, feet: _Feet, axes: Set[str], is_take: boo
     return Placement(place, heading if "turn" in axes else np.zeros(len(times)))
 
 
-def _is_at_home(track: Placement, feet: _Feet) -> bool:
+def _is_at_home(track: Placement, feet: _Feet, root_goes: bool) -> bool:
     """Whether a clip was made about the origin, as a game's are, and not captured wherever the actor happened to be."""
     start, gone = vector.length(track.translation[0]), vector.length(track.translation[-1] - track.translation[0])
-    is_near = start < 0.15 * feet.size or max(start, gone) < 0.6 * feet.extent
+    is_near = start < (0.6 if root_goes else 0.15) * feet.size or max(start, gone) < 0.6 * feet.extent
     return bool(is_near and np.cos(track.heading[0]) > 0.3)
 
 
+def _goes_straight(place: Floats, turned: float, feet: _Feet) -> bool:
+    """Whether a long path bends far less than the body has `turned`, which then only swings with the stride."""
+    halves = np.diff(place[[0, len(place) // 2, -1]], axis=0) * vector.LEVEL
+    bend = 2 * np.angle(complex(halves[1, 2], halves[1, 0]) * complex(halves[0, 2], -halves[0, 0]))
+    return bool(vector.length(halves).min() > feet.size and abs(bend) < abs(turned) / 2)
+
+
 def _root_moves(poses: Pose, feet: _Feet) -> tuple[bool, bool]:
-    """Whether a joint above the body ends elsewhere, and whether one ends turned: how games' clips state their travel."""
+    """Whether a joint above the body ends elsewhere, and whether one ends turned, as a game's root does."""
     ends, above = poses[[0, -1]], list(poses.skeleton.ancestors(body_joint(poses.skeleton)))
     if not above:
         return False, False
@@ -204,12 +219,7 @@ def _changes_stance(poses: Pose, place: Floats, heading: Floats, feet: _Feet) ->
     joints = list(poses.skeleton.humanoid.values()) or poses.skeleton.subtree(body_joint(poses.skeleton))
     first, last = poses[[0, -1]].positions(joints)
     carried = (Placement(place[-1], heading[-1]) @ Placement(place[0], heading[0]).inverse()).to_world(first)
-    a, b = vector.length(last - carried).mean(), vector.length(carried - first).mean()
-    import os
-
-    if os.environ.get("EYES") and b > 0.04 * feet.size:
-        print("      ratio %.2f" % (a / b))
-    return bool(a > 0.4 * b)
+    return bool(vector.length(last - carried).mean() > 0.4 * vector.length(carried - first).mean())
 
 
 def _heights(poses: Pose, humanoid: bool) -> Floats:

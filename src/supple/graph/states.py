@@ -28,7 +28,7 @@ def coming(state: Floats, machine: Machine) -> Ints:
 def request(
     state: Floats, machines: Sequence[Machine], name: object, rows: Ints, fade: float, inertial: bool, again: bool
 ) -> None:
-    """Send `rows` to the first state of that `name`, and to those that hold it; if they are there, only to start `again`."""
+    """Send `rows` to the first state of that `name`. Those who are there carry on, unless they are to start `again`."""
     holder = next((machine for machine in machines if name in list(machine.node.states)), None)
     if holder is None:
         raise unknown_name("state", name, dict.fromkeys(other for machine in machines for other in machine.node.states))
@@ -40,6 +40,6 @@ def request(
             enters |= (current(state, machine)[rows] != way[slot]) | (again and machine is holder)
             state[rows, slot + at.REQUEST] = enters * (way[slot] + 1)
             state[rows, slot + at.REQUEST_INERTIAL] = inertial
-            state[rows, slot + at.REQUEST_DURATION] = np.where(state[rows, slot + at.DEPTH] > 0, fade, 0)
+            state[rows, slot + at.REQUEST_DURATION] = fade
         elif any(way.get(outer, index) != index for outer, index in machine.within):
             state[rows, slot + at.REQUEST] = 0  # an earlier request, which this one overrules
