@@ -2,8 +2,9 @@
 
     python examples/controller.py controller.mp4    # or .glb
 
-Speed drives a blend, a state machine adds the jump, and a one-shot lays the punch over both. In a game, `steer` would
-read the controller and `animator.step(dt)` would be called each frame; here a script steers and the run is baked.
+Speed drives a blend, a state machine adds the jump, and a one-shot lays the punch over both; a foot lock keeps the
+blends from sliding. In a game, `steer` would read the controller and `animator.step(dt)` would be called each frame;
+here a script steers and the run is baked.
 """
 
 import sys
@@ -12,7 +13,7 @@ import numpy as np
 
 import supple
 from supple import motion
-from supple.graph import Animator, Blend1D, OneShot, Play, StateMachine, Transition
+from supple.graph import Animator, Blend1D, FootLock, OneShot, Play, StateMachine, Transition
 
 X, Y = (1, 0, 0), (0, 1, 0)
 
@@ -57,7 +58,7 @@ def main(output: str = "controller.glb") -> None:
         ],
     )
     graph = OneShot(body, punch(idle), "attack", mask="upper_body")
-    hero = hero.with_clips(Animator(hero, graph).bake(10, each_step=steer))
+    hero = hero.with_clips(Animator(hero, graph, modifiers=[FootLock()]).bake(10, each_step=steer))
     (supple.save if output.endswith(".glb") else supple.render.render)(hero, output)
 
 

@@ -44,6 +44,28 @@ def test_past_its_limit_it_lets_go_with_no_pop_and_takes_hold_again():
     assert np.degrees(np.abs(np.diff(vector.angle(knee - hip, ankle - knee)))).max() < 8
 
 
+def test_one_who_has_stopped_awry_steps_back_under_the_hips_a_foot_at_a_time():
+    animator, free = Animator(HERO, motion.idle(), modifiers=[FootLock()]), Animator(HERO, motion.idle())
+    for each in (animator, free):
+        each.bake(0.5, each_step=dragged((0, 0, 0.4)))
+    feet, wanted = (
+        a.bake(1.5).sample(np.arange(90) / 60).positions(["leftFoot", "rightFoot"]) for a in (animator, free)
+    )
+    gaps = vector.length(feet - wanted)
+    assert gaps[0].min() > 0.15 > 0.04 > gaps[-1].max()
+    assert (vector.length(np.diff(feet, axis=0)) * 60).min(1).max() < 0.15
+
+
+def test_a_turn_on_the_spot_does_not_cross_the_legs():
+    def turn(animator):
+        animator.placement.heading[:] += 2 / 60
+
+    clip = Animator(HERO, motion.idle(), modifiers=[FootLock()]).bake(3, each_step=turn)
+    joints = ["leftFoot", "rightFoot", "leftUpperLeg", "rightUpperLeg"]
+    places = clip.sample(np.linspace(0, 3, 90)).positions(joints)
+    assert vector.angle(places[:, 0] - places[:, 1], places[:, 2] - places[:, 3]).max() < 0.7
+
+
 def test_weights_are_each_characters_own_and_a_teleport_forgets():
     lock = FootLock()
     animator, free = Animator(HERO, motion.idle(), count=3, modifiers=[lock]), Animator(HERO, motion.idle())
@@ -63,12 +85,8 @@ def test_weights_are_each_characters_own_and_a_teleport_forgets():
 
 
 def test_a_loose_foot_is_held_and_stays_on_its_shin():
-    for path in sorted(corpus("gltf").glob("quaternius*/*.gl*")) + sorted(corpus("gltf").glob("quaternius*.gl*")):
-        hero = supple.load(path)
-        if "leftFoot" in hero.skeleton.humanoid and hero.skeleton.index(LEG[2]) not in hero.skeleton.subtree(LEG[1]):
-            break
-    else:
-        pytest.fail("the corpus has no rig with loose feet")
+    hero = supple.load(corpus("characters/quaternius_robot.glb"))
+    assert hero.skeleton.index(LEG[2]) not in hero.skeleton.subtree(LEG[1])
     size = vector.length(np.subtract(*hero.skeleton.rest.positions(LEG[::2])))
     animator = Animator(hero, supple.retarget(motion.idle(), hero), modifiers=[FootLock()])
     hip, knee, ankle = leg_of(animator.bake(1, each_step=dragged((0.15 * size, 0, 0))))[5:].swapaxes(0, 1)

@@ -25,6 +25,17 @@ def captured(retargeted=True):
     return MotionDatabase([supple.retarget(clip, HERO) for clip in clips] if retargeted else clips)
 
 
+@functools.cache
+def loops():
+    """A game's cycles, made on the spot, with no starts, stops or turns."""
+    clips = supple.load(corpus("characters/quaternius_ual/AnimationLibrary_Godot_Standard.gltf")).clips
+    return MotionDatabase([clips[f"{name}_Loop"] for name in ("Idle", "Walk", "Jog_Fwd", "Sprint")])
+
+
+def matched(database, **options):
+    return Animator(database.skeleton, MotionMatching(database), **options)
+
+
 def brute_force(database, queries):
     features = database.features.astype(np.float64)
     return [np.square(features - query).sum(1).argmin() for query in queries.astype(np.float32)]
@@ -73,15 +84,15 @@ def test_the_feet_slide_without_the_lock():
 @pytest.mark.parametrize("speed", [1.3, 2.7])
 def test_the_captured_skeleton_follows_it_too(speed):
     database = captured(retargeted=False)
-    clip, covered = eight.follow(Animator(database.skeleton, MotionMatching(database), modifiers=[FootLock()]), speed)
+    clip, covered = eight.follow(matched(database, modifiers=[FootLock()]), speed)
     assert covered == pytest.approx(1, abs=0.05)
     assert eight.farthest(clip) < 0.5
     assert supple.check(clip).slide < 0.03
 
 
-@pytest.mark.parametrize("database", [gaits, captured])
+@pytest.mark.parametrize("database", [gaits, loops, captured])
 def test_it_stops_and_stands_without_jumping(database):
-    animator = Animator(HERO, MotionMatching(database()))
+    animator = matched(database())
     animator.params["velocity_z"] = 1.3
     assert run(animator, 3).placement.translation[0, 2] == pytest.approx(3.9, rel=0.15)
     animator.params["velocity_z"] = 0
@@ -91,15 +102,34 @@ def test_it_stops_and_stands_without_jumping(database):
     assert np.ptp(hips, axis=0).max() < 0.4
 
 
-@pytest.mark.parametrize("database", [gaits, captured])
+@pytest.mark.parametrize("database", [gaits, loops, captured])
 def test_from_a_stand_it_sets_off_in_any_direction(database):
     headings = np.linspace(-3.1, 3.1, 9)
-    animator = Animator(HERO, MotionMatching(database()), count=9)
+    animator = matched(database(), count=9)
     run(animator, 1)
     animator.params["velocity_x"], animator.params["velocity_z"] = 1.3 * np.sin(headings), 1.3 * np.cos(headings)
     start = run(animator, 5).placement.translation.copy()
     velocities = (run(animator, 2).placement.translation - start)[:, ::2] / 2
     assert velocities == pytest.approx(1.3 * np.stack([np.sin(headings), np.cos(headings)], 1), abs=0.2)
+
+
+@pytest.mark.parametrize(("database", "speeds"), [(gaits, [0, 1.3, 3]), (loops, [0, 1, 5, 8])])
+def test_it_goes_from_any_gait_to_any_other_within_two_seconds(database, speeds):
+    before, after = np.reshape(np.meshgrid(speeds, speeds), (2, -1))
+    animator = matched(database(), count=len(before))
+    for wanted in (before, after):
+        animator.params["velocity_z"] = wanted
+        start = run(animator, 2).placement.translation.copy()
+        assert (run(animator, 1).placement.translation - start)[:, 2] == pytest.approx(wanted, rel=0.1, abs=0.02)
+
+
+@pytest.mark.parametrize("database", [gaits, loops])
+def test_told_only_to_face_elsewhere_it_turns_on_the_spot(database):
+    animator = matched(database())
+    animator.params["facing_x"], animator.params["facing_z"] = 1, -1
+    placement = run(animator, 2).placement
+    assert placement.heading[0] == pytest.approx(0.75 * np.pi, abs=0.05)
+    assert np.abs(placement.translation).max() < 0.02
 
 
 def test_a_facing_turns_it_from_the_way_it_goes():

@@ -80,8 +80,9 @@ class MotionDatabase:
         durations = np.array([take.motion.duration for take in self._takes])
         self._frames = Frames(rows, first_rows, durations, self.clip_indices, self.times, mean, scale, leg)
         self._tree = tree.build(self.features)
-        faint = np.where(np.arange(features.WIDTH) < features.PLACES, features.FAINT, 1)
-        self._by_trajectory = tree.build(frozen(self.features * faint, np.float32))
+        faint = np.full(features.WIDTH, features.FAINT)
+        faint[features.GROUPS["places"]] = 1
+        self._by_places = tree.build(frozen(self.features * faint, np.float32))
 
     def __len__(self) -> int:
         return len(self.features)

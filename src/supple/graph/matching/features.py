@@ -19,7 +19,7 @@ GROUPS = {
     "leap": slice(LEAP, WIDTH),
 }
 WEIGHTS = {"feet": 1.0, "foot_velocities": 1.0, "hip_velocity": 0.7, "places": 1.5, "facings": 1.0, "leap": 1.0}
-FAINT = 0.1  # how much the pose counts in a search for a change of gait
+FAINT = 0.1  # how much all but the places count in a search for a change of gait
 
 _GLIMPSE = 1 / 60  # seconds to either side, over which a velocity is taken
 _COASTING = 0.25  # a take is taken to go on at the velocity of so many of its last seconds

@@ -77,14 +77,14 @@ class MotionMatching:
         """Before a step: ask in `slots` for the jumps that are due, and nudge the travel."""
         from supple.graph.matching import steer_kernels as kernels
 
-        frames, tree, by_trajectory = self.database._frames, self.database._tree, self.database._by_trajectory
+        frames, tree, by_places = self.database._frames, self.database._tree, self.database._by_places
         tuning = kernels.Tuning(context.dt, spring.damping(self.response), float(self.interval), float(self.nudge))
         given = (*(params[name] for name in self.parameters), context.placement.heading, slots)
         own = (state[name] for name in ("spring", "wait", "astray"))
         crowd = kernels.Steered._make([*map(_strided, given), context.teleported, *own])
 
         def job(_: int, first: int, end: int) -> None:
-            kernels.steer(frames, tree, by_trajectory, tuning, crowd, Scratch.of(tree), first, end)
+            kernels.steer(frames, tree, by_places, tuning, crowd, Scratch.of(tree), first, end)
 
         workers.share(job, len(slots), threads, _CHARACTERS_A_THREAD)
 

@@ -15,7 +15,7 @@ from supple.maths.jit import inline, kernel
 
 _LOYALTY = 0.8  # a jump must bring the cost below this share of that of playing on,
 _JUMP_COST = 0.3  # less this
-_FAR_BETTER = 0.6  # a change of gait must bring the cost of the trajectory below this share,
+_FAR_BETTER = 0.6  # a change of gait must bring the cost of the places below this share,
 _SLIGHT = 0.2  # less that of being out by so many legs a second
 _SAME_GAIT = 0.75  # it is none if the slower goes at this share of the speed of the faster
 _PATIENCE = 0.3  # seconds for which it may wait for a pose that suits
@@ -57,7 +57,7 @@ class Steered(NamedTuple):
 def steer(
     frames: Frames,
     tree: Tree,
-    by_trajectory: Tree,
+    by_places: Tree,
     tuning: Tuning,
     crowd: Steered,
     scratch: Scratch,
@@ -86,7 +86,7 @@ def steer(
             _ask_pose(frames, scratch.query, -1 if fresh else _row(frames, take, time), spring[0] * to_own)
             _jump(frames, tree, scratch, slots, fresh or spent)
             astray = _PATIENCE if fresh else crowd.astray[i] + tuning.interval
-            crowd.astray[i] = astray if _change_gait(frames, by_trajectory, scratch, slots, astray) else 0.0
+            crowd.astray[i] = astray if _change_gait(frames, by_places, scratch, slots, astray) else 0.0
         _nudge(frames, tuning, scratch.query, slots)
 
 
@@ -161,7 +161,7 @@ def _jump(frames: Frames, tree: Tree, scratch: Scratch, slots: Floats, must: boo
 
 
 @inline
-def _change_gait(frames: Frames, by_trajectory: Tree, scratch: Scratch, slots: Floats, astray: float) -> bool:
+def _change_gait(frames: Frames, by_places: Tree, scratch: Scratch, slots: Floats, astray: float) -> bool:
     """Jump to a frame of a better speed, the less mindful of its pose the longer one has been `astray`.
 
     Unless the clips have starts and stops, no pose of one gait is near any of another, and `_jump` would never leave
@@ -169,19 +169,22 @@ def _change_gait(frames: Frames, by_trajectory: Tree, scratch: Scratch, slots: F
     """
     take, time = _playing(slots)
     row, query, slight = _row(frames, take, time), scratch.query, _SLIGHT * frames.leg * frames.scale[PLACES]
-    straying = searching.cost(frames.rows, row, query, PLACES, WIDTH)
+    straying = searching.cost(frames.rows, row, query, PLACES, FACINGS)
     if _FAR_BETTER * straying <= slight**2:
         return False
-    for i in range(PLACES):
-        query[i] *= FAINT
-    best = searching.nearest(by_trajectory, scratch, _FAR_BETTER * straying - slight**2)
+    rest = FAINT**2 * searching.cost(frames.rows, row, query, FACINGS, WIDTH)  # which no gait need better
+    for i in range(WIDTH):
+        query[i] *= 1 if PLACES <= i < FACINGS else FAINT
+    best = searching.nearest(by_places, scratch, _FAR_BETTER * straying - slight**2 + rest)
+    for i in range(FACINGS, WIDTH):  # `_nudge` is yet to read them
+        query[i] /= FAINT
     if best < 0:
         return False
-    now, then = abs(_get(frames, frames.rows[row], _FARTHEST)), abs(_get(frames, by_trajectory.points[best], _FARTHEST))
+    now, then = abs(_get(frames, frames.rows[row], _FARTHEST)), abs(_get(frames, by_places.points[best], _FARTHEST))
     if min(now, then) > _SAME_GAIT * max(now, then):
         return False
-    jolt = searching.cost(by_trajectory.points, best, query, 0, PLACES) / FAINT**2
-    gain = straying - searching.cost(by_trajectory.points, best, query, PLACES, WIDTH)
+    jolt = searching.cost(by_places.points, best, query, 0, PLACES) / FAINT**2
+    gain = straying - searching.cost(by_places.points, best, query, PLACES, FACINGS)
     if jolt * max(1 - astray / _PATIENCE, 0.0) ** 2 > gain:
         return True
     slots[at.JUMP_ENTRY], slots[at.JUMP_TIME] = frames.takes[best] + 1, frames.times[best]
