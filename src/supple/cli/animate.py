@@ -29,6 +29,7 @@ def animate(
     ],
     edits: Edits,
     clip: options.Clips = None,
+    hands: Annotated[bool, typer.Option(help="Keep hands out of the body, and touching hands together.")] = True,
     bone_map: options.Map = None,
     source_map: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Corrections to the motions' bone map, as JSON.")
@@ -55,6 +56,7 @@ def animate(
     chosen = Options(
         clips=clip or (),
         edits=edits,
+        hands=hands,
         unit=unit,
         up=up,
         bone_map=bone_map,

@@ -20,6 +20,7 @@ class Options:
 
     clips: Sequence[str | int] = ()
     edits: Edits = field(default_factory=Edits)
+    hands: bool = True
     unit: float | str | None = None
     up: str | None = None
     bone_map: Corrections | None = None
@@ -42,6 +43,7 @@ def animate(
     *motions: Motion,
     clip: str | int | Sequence[str | int] | None = None,
     foot_lock: bool = True,
+    hands: bool = True,
     unit: float | str | None = None,
     up: str | None = None,
     bone_map: Corrections | None = None,
@@ -55,6 +57,7 @@ def animate(
         motions: clips, characters, files, or "idle", "walk" or "run".
         clip: which clips to take from a motion that has several, by name or index; all of them by default.
         foot_lock: plant the soles where the motion's feet are planted.
+        hands: keep the hands out of the body, and together where the motion's touch.
         unit: the unit of the motion files, as for `load`.
         up: their up axis.
         bone_map: corrections to the character's humanoid roles, as a dictionary or the path of a map file.
@@ -64,6 +67,7 @@ def animate(
     options = Options(
         clips=[clip] if isinstance(clip, str | int) else clip or (),
         edits=Edits(foot_lock=foot_lock),
+        hands=hands,
         unit=unit,
         up=up,
         bone_map=bone_map,
@@ -87,7 +91,11 @@ def animate_in_detail(character: Character | FilePath, motions: Sequence[Motion]
     edits, results = options.edits, []
     for (source, clip), name in zip(takes, _names(takes, target), strict=True):
         found = retarget_in_detail(
-            prepared(clip, edits, None), target, foot_lock=edits.foot_lock is not False, pairs=pairs
+            prepared(clip, edits, None),
+            target,
+            foot_lock=edits.foot_lock is not False,
+            hands=options.hands,
+            pairs=pairs,
         )
         results.append((source, replace(found, clip=found.clip.renamed(name))))
     reductions: list[Reduction] = []

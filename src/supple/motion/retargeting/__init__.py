@@ -18,6 +18,8 @@ from supple.motion.feet.contacts import Footing
 from supple.motion.feet.lock import lock_feet
 from supple.motion.feet.measure import Planting, planting
 from supple.motion.feet.sole import Sole
+from supple.motion.hands.figure import Figure
+from supple.motion.hands.keep import keep_hands
 from supple.motion.performance import Performance, key_grid
 from supple.motion.retargeting import creatures, humanoids
 from supple.motion.retargeting.shadows import with_shadows
@@ -25,6 +27,7 @@ from supple.motion.retargeting.twist import spread_twist
 from supple.rig.humanoid import detect_humanoid
 
 _BUILDS = WeakKeyDictionary[Character, tuple[Anatomy, tuple[Sole, ...]]]()
+_FIGURES = WeakKeyDictionary[Character, Figure]()
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +53,12 @@ class Retargeted:
 
 
 def retarget(
-    clip: Clip, target: Character | Skeleton, *, foot_lock: bool = True, pairs: Mapping[str, str] | None = None
+    clip: Clip,
+    target: Character | Skeleton,
+    *,
+    foot_lock: bool = True,
+    hands: bool = True,
+    pairs: Mapping[str, str] | None = None,
 ) -> Clip:
     """`clip` on the target's skeleton, with the same name and duration.
 
@@ -59,13 +67,19 @@ def retarget(
 
     Args:
         foot_lock: plant a humanoid's soles where the source's feet are planted.
+        hands: keep a humanoid's hands out of its body, and together where the source's touch.
         pairs: the target's joint names to the source's; they add to, or overrule, those found by role or name.
     """
-    return retarget_in_detail(clip, target, foot_lock=foot_lock, pairs=pairs).clip
+    return retarget_in_detail(clip, target, foot_lock=foot_lock, hands=hands, pairs=pairs).clip
 
 
 def retarget_in_detail(
-    clip: Clip, target: Character | Skeleton, *, foot_lock: bool = True, pairs: Mapping[str, str] | None = None
+    clip: Clip,
+    target: Character | Skeleton,
+    *,
+    foot_lock: bool = True,
+    hands: bool = True,
+    pairs: Mapping[str, str] | None = None,
 ) -> Retargeted:
     """As `retarget`, with the findings."""
     if not isinstance(clip, Clip) or not isinstance(target, Character | Skeleton):
@@ -83,7 +97,7 @@ def retarget_in_detail(
     except NotHumanoidError as refusal:
         result = as_it_is or _between_creatures(clip, target, given, refusal)
     else:
-        result = _between_humanoids(theirs.clips[clip.name], ours, given, foot_lock, bool(own))
+        result = _between_humanoids(theirs.clips[clip.name], ours, given, foot_lock, hands, bool(own))
     tracks = [track for track in result.clip.tracks if track.channel != "weight"]
     morphs = {name: i for i, name in enumerate(target.skeleton.morph_names)}
     for track in clip.tracks:
@@ -109,7 +123,9 @@ def _as_humanoid(character: Character, what: str) -> Character:
         raise NotHumanoidError(f"{what} is not a humanoid: {reason}") from None
 
 
-def _between_humanoids(clip: Clip, target: Character, given: dict[int, int], foot_lock: bool, own: bool) -> Retargeted:
+def _between_humanoids(
+    clip: Clip, target: Character, given: dict[int, int], foot_lock: bool, hands: bool, own: bool
+) -> Retargeted:
     source = Performance(clip)
     footing = Footing.of(source)
     anatomy, soles = _build(target)
@@ -120,6 +136,8 @@ def _between_humanoids(clip: Clip, target: Character, given: dict[int, int], foo
         pose = humanoids.transfer(source, footing, anatomy, ankle_height, given)
     if foot_lock:
         pose = lock_feet(pose, anatomy, soles, footing)
+    if hands and not own:
+        pose = keep_hands(pose, _figure(target), source)
     if not own:
         pose = with_shadows(spread_twist(humanoids.with_root_travel(pose, source, anatomy), anatomy), anatomy)
     scale, measure = anatomy.leg / source.anatomy.leg, partial(planting, pose, soles, footing, anatomy.leg)
@@ -142,6 +160,12 @@ def _build(character: Character) -> tuple[Anatomy, tuple[Sole, ...]]:
         anatomy = Anatomy(standing_pose(character.skeleton, next(iter(character.clips), None)), character.meshes)
         build = _BUILDS[character] = anatomy, tuple(Sole.of(anatomy, side) for side in SIDES)
     return build
+
+
+def _figure(character: Character) -> Figure:
+    if (figure := _FIGURES.get(character)) is None:
+        figure = _FIGURES[character] = Figure(_build(character)[0])
+    return figure
 
 
 def _between_creatures(clip: Clip, target: Character, given: dict[int, int], refusal: NotHumanoidError) -> Retargeted:

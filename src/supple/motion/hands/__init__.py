@@ -1,0 +1,1 @@
+"""Keeping hands out of a bulky body, and together where they touch."""
