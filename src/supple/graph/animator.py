@@ -20,9 +20,10 @@ from supple.graph.nodes import Node, Play
 from supple.graph.parameters import Parameters
 from supple.graph.playlist import Playlist, as_node, speed_of
 from supple.graph.roster import one_each, rows_of
+from supple.graph.targets import Targets
 from supple.graph.values import listed, seconds
 from supple.maths import workers
-from supple.maths.arrays import Ints
+from supple.maths.arrays import Floats, Ints
 from supple.model import Character, Clip, Context, Modifier, Placement, Skeleton
 from supple.model.modifier import State
 
@@ -71,6 +72,7 @@ class Animator:
         self._source = Source(self._compiled(self._playlist.graph if self._playlist else graph), np.empty(0, np.int64))
         self._states: list[State] = [self._bound(modifier, 0) for modifier in self._stateful]
         self._teleported, self._next_id = np.empty(0, bool), 0
+        self._targets = Targets(character.skeleton)
         self.add(count)
 
     def __repr__(self) -> str:
@@ -102,7 +104,10 @@ class Animator:
             slots = engine.crowd.state[:, slot : slot + at.MATCH_SLOTS]
             matching.steer(self._states[i], slots, self.params, self._context(dt), self._threads)
         source.step, source.posed, self.time = source.step + 1, False, self.time + dt
-        engine.step(dt, not self.modifiers)
+        if self._targets:
+            self._targets.step(engine, source.ids, dt, not self.modifiers)
+        else:
+            engine.step(dt, not self.modifiers)
         if self.modifiers:
             buffers, context = source.pose_buffers(), self._context(dt)
             for modifier, state in zip(self.modifiers, self._states, strict=False):
@@ -181,6 +186,35 @@ class Animator:
         )
         heading = placement.heading[rows] if heading is None else one_each("heading", heading, rows, ())
         placement.translation[rows], placement.heading[rows], self._teleported[rows] = translation, heading, True
+
+    def match_target(
+        self,
+        joint: str | int,
+        position: ArrayLike,
+        rotation: ArrayLike | None = None,
+        *,
+        seconds: ArrayLike,
+        after: ArrayLike = 0.0,
+        weights: ArrayLike = (1, 1, 1),
+        rotation_weight: ArrayLike = 1.0,
+        who: ArrayLike | None = None,
+    ) -> None:
+        """Warp the travel, beginning `after` so many seconds, so that `joint` is at `position` in `seconds` from now.
+
+        Values are one, or one each, and are those of `supple.motion.match_target`; but a heading is the placement's,
+        and the characters stay upright. A new target takes the place of an old one.
+        """
+        ids = self._source.ids[self._rows(who)]
+        self._targets.set(ids, joint, position, rotation, (after, seconds), (weights, rotation_weight))
+
+    def cancel_target(self, who: ArrayLike | None = None) -> None:
+        """Stop matching a target. The characters carry on from where they are."""
+        self._targets.cancel(self._source.ids[self._rows(who)])
+
+    @property
+    def time_to_target(self) -> Floats:
+        """(count,): the seconds until each arrives at its target; 0 for those who have, or have none."""
+        return self._targets.seconds_left(self._source.ids)
 
     def add(self, count: int = 1) -> Ints:
         """Add characters at the origin, at the graph's start, in the last rows. Gives their ids."""

@@ -3,6 +3,7 @@
 from supple.motion.edits.baking import bake
 from supple.motion.edits.joining import join
 from supple.motion.edits.looping import loop
+from supple.motion.edits.matching import match_target
 from supple.motion.edits.mirroring import mirror
 from supple.motion.edits.planting import foot_lock
 from supple.motion.edits.shaping import exaggerate, smooth
@@ -24,6 +25,7 @@ __all__ = [
     "in_place",
     "join",
     "loop",
+    "match_target",
     "mirror",
     "reduce",
     "resample",

@@ -1,0 +1,203 @@
+"""Warping the travel of live characters, so that a joint of each arrives where it is wanted.
+
+Now and then a character aims: it looks ahead to see by how much it would miss. Each step then makes up a part of
+that miss, in proportion to how far the step itself goes.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from supple.errors import InvalidValueError
+from supple.graph import layout as at
+from supple.graph.engine import Engine
+from supple.graph.foresight import foresee
+from supple.graph.layout import Records
+from supple.graph.roster import one_each
+from supple.graph.values import LARGEST
+from supple.maths import curves, quaternion, vector
+from supple.maths.arrays import Floats, Ints, check_rotations, finite
+from supple.model import Placement, Skeleton
+from supple.model.roles import is_humanoid
+from supple.motion.edits import warp
+
+_AIM_EVERY = 0.1  # seconds
+_MOST_STEPS = 256  # to look ahead by; a longer way is taken in longer steps
+_MOST_ROWS = 2048  # to look ahead for at once
+_SAME_TIME = 1e-7  # seconds
+
+# One character's. Times are seconds from now. Vectors of four are x, y, z and heading: `miss` is what is still to be
+# made up, in the world, `spared` what the weights leave for good, and `added` what the last step's travel was given.
+# `rotation` is zero where only the heading of `goal` counts. `covered` and `to_cover` are the `warp.cover_for` of the
+# window, behind and ahead, and `leap` is when the height is corrected, if not along with the rest.
+TARGET = np.dtype(
+    [("id", "i8"), ("joint", "i8"), ("leap", "f8", 2)]
+    + [(name, "f8", 4) for name in ("goal", "rotation", "weights", "miss", "spared", "added")]
+    + [(name, "f8") for name in ("start", "end", "next_aim", "covered", "to_cover")]
+)
+
+
+class Targets:
+    """Those of an animator's characters that have one. It is false while there are none."""
+
+    def __init__(self, skeleton: Skeleton) -> None:
+        self._skeleton, self._all = skeleton, np.empty(0, TARGET)
+        self._size, self._has_feet = warp.size_of(skeleton), is_humanoid(skeleton.humanoid)
+
+    def __bool__(self) -> bool:
+        return bool(len(self._all))
+
+    def set(
+        self,
+        ids: Ints,
+        joint: str | int,
+        position: ArrayLike,
+        rotation: ArrayLike | None,
+        window: tuple[ArrayLike, ArrayLike],
+        weights: tuple[ArrayLike, ArrayLike],
+    ) -> None:
+        """See `Animator.match_target`."""
+        new = np.zeros(len(ids), TARGET)
+        new["id"], new["joint"] = ids, self._skeleton.index(joint)
+        new["start"], new["end"] = one_each("after", window[0], ids, ()), one_each("seconds", window[1], ids, ())
+        if len(wrong := new[(new["start"] < 0) | (new["start"] + _SAME_TIME >= new["end"]) | (new["end"] >= LARGEST)]):
+            raise InvalidValueError(
+                f"a match needs 0 <= after < seconds < {LARGEST:g}, not {wrong['start'][0]:g} and {wrong['end'][0]:g}"
+            )
+        new["goal"][:, :3] = one_each("position", position, ids, (3,))
+        new["weights"][:, :3] = one_each("weights", warp.shares("weights", weights[0]), ids, (3,))
+        turning = one_each("rotation_weight", warp.shares("rotation_weight", weights[1]), ids, ())
+        if rotation is not None:
+            given, new["weights"][:, 3] = finite("rotation", rotation, np.float64), turning
+            if given.shape == (4,) and len(ids) == 4:
+                raise InvalidValueError(
+                    "for four characters, a rotation of shape (4,) is ambiguous; "
+                    "give quaternions of shape (4, 4), or headings of shape (4, 1)"
+                )
+            if given.shape[-1:] == (4,):
+                check_rotations("rotation", given)
+                new["rotation"] = vector.normalize(one_each("rotation", given, ids, (4,)))
+            else:
+                headings = given[:, 0] if given.shape[1:] == (1,) else given
+                new["goal"][:, 3] = one_each("a rotation that is a heading", headings, ids, ())
+        self.cancel(ids)
+        self._all = np.append(self._all, new[np.unique(ids, return_index=True)[1]])
+
+    def cancel(self, ids: Ints) -> None:
+        """Forget these characters' targets."""
+        self._all = self._all[~np.isin(self._all["id"], ids)]
+
+    def seconds_left(self, ids: Ints) -> Floats:
+        """(count,) for all the characters that there are, by their rising `ids`; 0 for those with no target."""
+        left, rows = np.zeros(len(ids)), self._rows(ids)
+        left[rows] = self._all["end"]
+        return left
+
+    def step(self, engine: Engine, ids: Ints, dt: float, draws: bool) -> None:
+        """Step the `engine`, with the corrections added to the travel and to the placements."""
+        rows, state = self._rows(ids), engine.crowd.state
+        targets, travel = self._all, slice(at.STEP_TRAVEL, at.STEP_TRAVEL + 4)
+        state[rows, travel] -= targets["added"]  # or an inertial transition would take it for the graph's own speed
+        targets["added"] = 0
+        if dt < _SAME_TIME:
+            engine.step(dt, draws)
+            return
+        is_due = (targets["next_aim"] < dt / 2) | (targets["end"] < dt + _SAME_TIME)
+        self._aim(engine, rows, np.flatnonzero(is_due & (targets["start"] < dt)), dt)
+        facing = state[rows, at.PLACE + at.HEADING]
+        engine.step(dt, draws)
+
+        added = self._spend(targets, state[rows, travel], state[rows, at.CONTACTS : at.CONTACTS + 2], dt)
+        added[:, :3] += warp.detours(added[:, :3], -facing)  # into the character's own axes
+        moved = added * engine.logic.moves
+        moved[:, :3] += warp.detours(moved[:, :3], facing)
+        state[rows, travel] += added
+        state[rows, at.PLACE : at.PLACE + 4] += moved
+        targets["added"] = added
+        for name in ("start", "end", "next_aim", "leap"):
+            targets[name] -= dt
+        self._all = targets[targets["end"] > _SAME_TIME]
+
+    def _rows(self, ids: Ints) -> Ints:
+        """Each target's row, once those of removed characters are dropped."""
+        rows = np.searchsorted(ids, self._all["id"])
+        remain = np.searchsorted(ids, self._all["id"], side="right") > rows
+        self._all = self._all if remain.all() else self._all[remain]
+        return rows[remain]
+
+    def _spend(self, targets: Records, travel: Floats, contacts: Floats, dt: float) -> Floats:
+        """(row, 4): this step's part of each miss, which is taken off it."""
+        inside = np.clip(targets["end"] / dt, 0, 1) - np.clip(targets["start"] / dt, 0, 1)
+        cover = inside * warp.cover_for(travel[:, :3], travel[:, 3], self._airborne(contacts), dt, self._size)
+        shares = np.repeat(_made_up(targets, cover[:, None]), 4, axis=1)
+        takeoff, landing = targets["leap"].T
+        if (leaps := (landing > _SAME_TIME) & (landing > takeoff)).any():
+            now, then = curves.smoothstep(np.array([[0], [dt]]), landing[leaps], takeoff[leaps])
+            shares[leaps, at.Y] = 1 - then / now
+        shares[targets["end"] < dt + _SAME_TIME] = 1
+        spent: Floats = targets["miss"] * shares
+        targets["miss"] -= spent
+        targets["covered"] += cover
+        targets["to_cover"] = np.maximum(targets["to_cover"] - cover, 0)
+        return spent
+
+    def _aim(self, engine: Engine, rows: Ints, due: Ints, dt: float) -> None:
+        """Work out anew the miss of the targets that are `due`; in groups that look ahead by steps of one length."""
+        due = due[np.argsort(-self._all["end"][due], kind="stable")]
+        strides = 2 ** np.ceil(np.log2(np.maximum(self._all["end"][due] / dt / _MOST_STEPS, 1)))
+        for stride in np.unique(strides).tolist():
+            alike = due[strides == stride]
+            for group in np.split(alike, range(_MOST_ROWS, len(alike), _MOST_ROWS)):
+                self._all[group] = self._aimed(self._all[group], engine, rows[group], stride * dt)
+
+    def _aimed(self, targets: Records, engine: Engine, rows: Ints, dt: float) -> Records:
+        ends, each = targets["end"] / dt, np.arange(len(rows))
+        steps = np.maximum(np.ceil(ends - _SAME_TIME / dt), 2).astype(np.int64)
+        future, clock = foresee(engine, rows, steps, dt), np.arange(steps[0])
+        taken = np.clip(ends[:, None] - clock, 0, 1)  # (row, step): how much of each comes before the arrival
+        inside = taken - np.clip(targets["start"][:, None] / dt - clock, 0, 1)
+        moves, airborne = np.diff(future.places, axis=1), self._airborne(future.contacts)
+        cover = np.cumsum(inside * warp.cover_for(moves[..., :3], moves[..., 3], airborne, dt, self._size), axis=1)
+        targets["to_cover"], targets["next_aim"] = cover[:, -1], np.minimum(_AIM_EVERY, targets["end"] / 2)
+        leaping = (targets["leap"][:, :1] < 0) & (targets["leap"][:, 1:] > _SAME_TIME)
+        leaps = warp.leap((airborne > 0.5) & (inside > 0), np.arange(steps[0] + 1) * dt)
+        targets["leap"] = np.where(leaping, targets["leap"], np.minimum(leaps, targets["end"][:, None]))
+
+        # The arrival lies between the last two steps, or at a pinch a little before them.
+        facing, between = future.places[each, [steps - 1, steps], at.HEADING], ends - steps + 1
+        joints, which = np.unique(targets["joint"], return_inverse=True)
+        ground = Placement(heading=facing)
+        arms = ground.to_world(future.poses.positions(joints)[:, each, which])
+        arm = arms[0] + between[:, None] * (arms[1] - arms[0])
+        turns, by_joint = targets["goal"][:, 3] - facing, targets["rotation"].any(1)
+        orientations = quaternion.multiply(ground.rotation, future.poses.orientations(joints)[:, each, which])
+        turns[:, by_joint] = warp.turn_to(orientations[:, by_joint], targets["rotation"][by_joint])
+        turn = turns[0] + between * warp.short_way(turns[1] - turns[0])
+        begun = targets["miss"][:, 3] + targets["spared"][:, 3]  # a half turn must not change its mind
+        turn = begun + warp.short_way(turn - begun)
+        turn = _weighed(targets, slice(3, 4), turn[:, None])[:, 0]
+
+        moves = moves[..., :3] * taken[..., None]
+        bends = warp.detours(moves[:, 1:], turn[:, None] * _made_up(targets, cover[:, :-1])).sum(1)
+        arrival = future.places[:, 0, :3] + moves.sum(1) + bends + arm + warp.detours(arm, turn)
+        targets["miss"] = np.column_stack([_weighed(targets, slice(3), targets["goal"][:, :3] - arrival), turn])
+        return targets
+
+    def _airborne(self, contacts: Floats) -> Floats:
+        """(...) from (..., 2)."""
+        aloft: Floats = (1 - np.maximum(contacts[..., 0], contacts[..., 1])) * self._has_feet
+        return aloft
+
+
+def _made_up(targets: Records, cover: Floats) -> Floats:
+    """(row, n): what share of the miss that is left has been made up after so much more `cover` (row, n)."""
+    ahead, whole = targets["to_cover"][:, None], np.maximum(targets["covered"] + targets["to_cover"], 1e-300)[:, None]
+    shares: Floats = 1 - warp.eased((ahead - cover) / whole) / np.maximum(warp.eased(ahead / whole), 1e-300)
+    return shares
+
+
+def _weighed(targets: Records, axes: slice, miss: Floats) -> Floats:
+    """As much of a `miss` (row, axis) as is to be made up. The first aim settles how much of it is left for good."""
+    weights, is_first = targets["weights"][:, axes], targets["covered"][:, None] == 0
+    targets["spared"][:, axes] = np.where(is_first, (1 - weights) * miss, targets["spared"][:, axes])
+    wanted: Floats = (miss - targets["spared"][:, axes]) * (weights > 0)
+    return wanted
