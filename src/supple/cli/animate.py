@@ -30,6 +30,7 @@ def animate(
     edits: Edits,
     clip: options.Clips = None,
     hands: Annotated[bool, typer.Option(help="Keep hands out of the body, and touching hands together.")] = True,
+    limits: Annotated[bool, typer.Option("--limits", help="Keep the joints within a human's ranges.")] = False,
     bone_map: options.Map = None,
     source_map: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Corrections to the motions' bone map, as JSON.")
@@ -57,6 +58,7 @@ def animate(
         clips=clip or (),
         edits=edits,
         hands=hands,
+        limits=limits,
         unit=unit,
         up=up,
         bone_map=bone_map,

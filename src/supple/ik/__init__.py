@@ -1,5 +1,6 @@
 """Inverse kinematics."""
 
 from supple.ik.anatomical import anatomical_limits
+from supple.ik.muscles import Muscles
 
-__all__ = ["anatomical_limits"]
+__all__ = ["Muscles", "anatomical_limits"]

@@ -1,6 +1,6 @@
 """A humanoid's usual ranges of motion, as limits on any rig."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -8,11 +8,13 @@ import numpy as np
 
 from supple.errors import InvalidValueError, NotHumanoidError
 from supple.ik.ranges import HANGS_FROM, RANGES
-from supple.maths import quaternion, vector
-from supple.model import Skeleton
+from supple.maths import quaternion, transform, vector
+from supple.maths.arrays import Floats
+from supple.model import Pose, Skeleton
 from supple.model.anatomy import ARMS, Anatomy
 from supple.model.fields import FrozenMap
 from supple.model.limits import Cone, Hinge, Limit
+from supple.model.posing import oriented, positioned
 from supple.model.roles import REQUIRED
 from supple.model.stance import pair
 
@@ -30,17 +32,20 @@ def anatomical_limits(skeleton: Skeleton) -> Mapping[str, Limit]:
     range of a spine or a neck, roll with a forearm, or are locked.
     """
     if not isinstance(skeleton, Skeleton) or skeleton not in _LIMITS:
-        limits = Figure(skeleton).limits()
+        limits = Parts(skeleton).limits()
         _LIMITS[skeleton] = FrozenMap({skeleton.names[joint]: limits[joint] for joint in sorted(limits)})
     return _LIMITS[skeleton]
 
 
-class Figure:
+class Parts:
     """The parts of the body in `RANGES`, found on one rig.
 
     Attributes:
         bones: each part's joints, top down; none if the rig lacks the part, and several for a spine or a neck.
-        anchors: the joint against which each part turns: the last of the nearest part above it that the rig has.
+        ends: the joint that has a part's whole turn; for a missing part, that of the part above.
+        anchors: the joint against which each part turns.
+        loose: the parts that do not hang from their anchors, parents first.
+        t_pose: (joint, 4) model-space orientations in the T-pose, in which joints of no part are at rest.
     """
 
     def __init__(self, skeleton: Skeleton) -> None:
@@ -54,24 +59,59 @@ class Figure:
         self.skeleton, self.anatomy = skeleton, Anatomy(skeleton.rest)
         joints = self.anatomy.joints
         self.bones = {part: [joints[part]] if part in joints else [] for part in ("hips", *RANGES)} | self._trunk()
-        self.anchors: dict[str, int] = {}
+        self.ends = {"hips": joints["hips"]}
         for part, above in HANGS_FROM.items():
-            self.anchors[part] = self.bones[above][-1] if self.bones[above] else self.anchors[above]
+            self.ends[part] = self._end(part) if self.bones[part] else self.ends[above]
+        self.anchors = {part: self.ends[above] for part, above in HANGS_FROM.items()}
+        self.loose = [part for part in RANGES if self.bones[part] and not self.path(part)]
+        self.t_pose = self._t_pose()
+
+    def path(self, part: str) -> list[int]:
+        """The joints below a part's anchor down to its end."""
+        return self.anatomy.path(self.anchors[part], self.ends[part])
+
+    def cone(self, part: str) -> Cone:
+        """The limit on each bone of a part, in the T-pose's axes. A head with no neck has the range of both."""
+        if (count := len(self.bones[part])) > 1:
+            return RANGES[part].scaled(_UNEVEN / count).cone
+        return (RANGES[part].scaled(2) if part == "head" and not self.bones["neck"] else RANGES[part]).cone
 
     def limits(self) -> dict[int, Limit]:
         """By joint index."""
-        between: dict[int, Limit] = {}
-        own: dict[int, Limit] = {}
-        for part, human in RANGES.items():
-            bones = self.bones[part]
-            if not bones or not (path := self.anatomy.path(self.anchors[part], bones[-1])):
-                continue
-            share = _UNEVEN / len(bones) if len(bones) > 1 else 1.0
-            if part == "head" and not self.bones["neck"]:
-                share = 2.0
-            between |= dict.fromkeys(path, _LOCKED)
-            own |= {joint: self._fitted(human.scaled(share).cone, joint) for joint in bones}
-        return between | self._forearm_rolls() | own
+        parts = [part for part in RANGES if part not in self.loose]
+        locked: dict[int, Limit] = {joint: _LOCKED for part in parts for joint in self.path(part)}
+        own = {joint: self._fitted(self.cone(part), joint) for part in parts for joint in self.bones[part]}
+        return locked | self._forearm_rolls() | own
+
+    def turns(self, pose: Pose, parts: Collection[str]) -> Floats:
+        """(..., part, 4): how each part has turned against its anchor since the T-pose, in that pose's axes."""
+        joints = [self.anchors[part] for part in parts] + [self.ends[part] for part in parts]
+        turns = quaternion.change(self.t_pose[joints], pose.orientations(joints))
+        return quaternion.relative(*np.split(turns, 2, axis=-2))
+
+    def attached(self, pose: Pose, like: Pose) -> Pose:
+        """`pose` with each loose part standing to its anchor as it does in `like`."""
+        for part in self.loose:
+            anchor, joint = both = [self.anchors[part], self.bones[part][0]]
+            turn = quaternion.relative(*np.moveaxis(like.orientations(both), -2, 0))
+            place = transform.apply(np.linalg.pinv(like.matrices(both)[..., 0, :, :]), like.positions(both)[..., 1, :])
+            pose = oriented(pose, {joint: quaternion.multiply(pose.orientations([anchor])[..., 0, :], turn)})
+            pose = positioned(pose, {joint: transform.apply(pose.matrices([anchor])[..., 0, :, :], place)})
+        return pose
+
+    def _end(self, part: str) -> int:
+        """A forearm's roll goes on through its twist bones."""
+        last, joints = self.bones[part][-1], self.anatomy.joints
+        hand = next((joints.get(arm.end) for arm in ARMS if arm.lower == part), None)
+        return last if hand is None else [last, *self.anatomy.path(last, hand)[:-1]][-1]
+
+    def _t_pose(self) -> Floats:
+        t_pose, rest = self.anatomy.t_pose.copy(), self.anatomy.orientations
+        moving = {joint for bones in self.bones.values() for joint in bones}
+        for joint in sorted({joint for part in RANGES for joint in self.path(part)} - moving):
+            parent = self.skeleton.parents[joint]
+            t_pose[joint] = quaternion.multiply(t_pose[parent], quaternion.relative(rest[parent], rest[joint]))
+        return t_pose
 
     def _trunk(self) -> dict[str, list[int]]:
         """The spine ends where the arms part, and begins above whatever the legs hang from."""
@@ -86,7 +126,7 @@ class Figure:
 
     def _fitted(self, cone: Cone, joint: int) -> Cone:
         """A `cone` in the T-pose's axes, restated in a joint's own and from its rest."""
-        t_pose, parent = self.anatomy.t_pose, self.skeleton.parents[joint]
+        t_pose, parent = self.t_pose, self.skeleton.parents[joint]
         signs = self.skeleton._mirroring[joint]
         local = quaternion.relative(t_pose[parent], quaternion.multiply(cone.centre, t_pose[joint])) * signs
         axis, across = quaternion.rotate(quaternion.inverse(t_pose[joint]), np.array([cone.axis, cone.across]))

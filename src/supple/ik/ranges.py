@@ -113,7 +113,7 @@ _LEFT_SIDE = {
     ),
     "LowerArm": Range(LEFT, Travel("Bend", 0, 160, FORWARD), _play(0), Travel("Twist", -90, 90, -LEFT)),
     "Hand": Range(
-        LEFT, Travel("Up", -90, 90, UP), Travel("Forward", -55, 50, FORWARD), Travel("Twist", -65, 65, -LEFT)
+        LEFT, Travel("Up", -90, 90, UP), Travel("Forward", -60, 55, FORWARD), Travel("Twist", -65, 65, -LEFT)
     ),
     **_fingers(),
 }

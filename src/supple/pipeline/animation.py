@@ -21,6 +21,7 @@ class Options:
     clips: Sequence[str | int] = ()
     edits: Edits = field(default_factory=Edits)
     hands: bool = True
+    limits: bool = False
     unit: float | str | None = None
     up: str | None = None
     bone_map: Corrections | None = None
@@ -44,6 +45,7 @@ def animate(
     clip: str | int | Sequence[str | int] | None = None,
     foot_lock: bool = True,
     hands: bool = True,
+    limits: bool = False,
     unit: float | str | None = None,
     up: str | None = None,
     bone_map: Corrections | None = None,
@@ -58,6 +60,7 @@ def animate(
         clip: which clips to take from a motion that has several, by name or index; all of them by default.
         foot_lock: plant the soles where the motion's feet are planted.
         hands: keep the hands out of the body, and together where the motion's touch.
+        limits: keep a humanoid's joints within a human's ranges of motion.
         unit: the unit of the motion files, as for `load`.
         up: their up axis.
         bone_map: corrections to the character's humanoid roles, as a dictionary or the path of a map file.
@@ -68,6 +71,7 @@ def animate(
         clips=[clip] if isinstance(clip, str | int) else clip or (),
         edits=Edits(foot_lock=foot_lock),
         hands=hands,
+        limits=limits,
         unit=unit,
         up=up,
         bone_map=bone_map,
@@ -95,6 +99,7 @@ def animate_in_detail(character: Character | FilePath, motions: Sequence[Motion]
             target,
             foot_lock=edits.foot_lock is not False,
             hands=options.hands,
+            limits=options.limits,
             pairs=pairs,
         )
         results.append((source, replace(found, clip=found.clip.renamed(name))))

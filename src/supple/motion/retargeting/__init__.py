@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from supple.errors import InvalidValueError, NotHumanoidError
+from supple.errors import InvalidValueError, NotHumanoidError, warn
 from supple.model import Character, Clip, Skeleton
 from supple.model.anatomy import Anatomy
 from supple.model.clip import keyed, with_key_times
@@ -22,6 +22,7 @@ from supple.motion.hands.figure import Figure
 from supple.motion.hands.keep import keep_hands
 from supple.motion.performance import Performance, key_grid
 from supple.motion.retargeting import creatures, humanoids
+from supple.motion.retargeting.in_range import LEGS, in_range
 from supple.motion.retargeting.shadows import with_shadows
 from supple.motion.retargeting.twist import spread_twist
 from supple.rig.humanoid import detect_humanoid
@@ -79,9 +80,10 @@ def retarget_in_detail(
     *,
     foot_lock: bool = True,
     hands: bool = True,
+    limits: bool = False,
     pairs: Mapping[str, str] | None = None,
 ) -> Retargeted:
-    """As `retarget`, with the findings."""
+    """As `retarget`, with the findings. `limits` keeps a humanoid's joints in range."""
     if not isinstance(clip, Clip) or not isinstance(target, Character | Skeleton):
         raise InvalidValueError(f"retarget takes a Clip and a Character or a Skeleton, not {clip!r} and {target!r}")
     target = Character(target) if isinstance(target, Skeleton) else target
@@ -89,15 +91,17 @@ def retarget_in_detail(
     given = {target.skeleton.index(ours): source.skeleton.index(theirs) for ours, theirs in (pairs or {}).items()}
     own = None if given else _as_own(clip, target)
     as_it_is = own and Retargeted(own, None, len(clip.skeleton))
-    if as_it_is and not foot_lock:
+    if as_it_is and not foot_lock and not limits:
         return as_it_is
     try:
         ours = _as_humanoid(target, f"character {target.name!r}")
         theirs = ours.with_clips(own) if own else _as_humanoid(source, f"the rig of motion {clip.name!r}")
     except NotHumanoidError as refusal:
         result = as_it_is or _between_creatures(clip, target, given, refusal)
+        if limits:
+            warn(f"{clip.name!r} is not kept within limits, since {refusal}")
     else:
-        result = _between_humanoids(theirs.clips[clip.name], ours, given, foot_lock, hands, bool(own))
+        result = _between_humanoids(theirs.clips[clip.name], ours, given, foot_lock, hands, limits, bool(own))
     tracks = [track for track in result.clip.tracks if track.channel != "weight"]
     morphs = {name: i for i, name in enumerate(target.skeleton.morph_names)}
     for track in clip.tracks:
@@ -124,7 +128,7 @@ def _as_humanoid(character: Character, what: str) -> Character:
 
 
 def _between_humanoids(
-    clip: Clip, target: Character, given: dict[int, int], foot_lock: bool, hands: bool, own: bool
+    clip: Clip, target: Character, given: dict[int, int], foot_lock: bool, hands: bool, limits: bool, own: bool
 ) -> Retargeted:
     source = Performance(clip)
     footing = Footing.of(source)
@@ -134,12 +138,18 @@ def _between_humanoids(
         pose = humanoids.placed(source.pose, source, footing, anatomy, ankle_height)
     else:
         pose = humanoids.transfer(source, footing, anatomy, ankle_height, given)
+    if limits:
+        pose = in_range(pose, footing.rate, LEGS)
     if foot_lock:
         pose = lock_feet(pose, anatomy, soles, footing)
     if hands and not own:
         pose = keep_hands(pose, _figure(target), source)
     if not own:
-        pose = with_shadows(spread_twist(humanoids.with_root_travel(pose, source, anatomy), anatomy), anatomy)
+        pose = spread_twist(humanoids.with_root_travel(pose, source, anatomy), anatomy)
+    if limits:
+        pose = in_range(pose, footing.rate)
+    if not own:
+        pose = with_shadows(pose, anatomy)
     scale, measure = anatomy.leg / source.anatomy.leg, partial(planting, pose, soles, footing, anatomy.leg)
     if root_motion := clip.root_motion and clip.root_motion.scaled(scale):
         pose = root_motion.sample(source.times).inverse().carry(pose, [anatomy.joints["hips"], *anatomy.loose_ends()])
