@@ -1,6 +1,7 @@
 """`supple info`."""
 
 import json
+import math
 from typing import Any
 
 from supple.cli import options
@@ -40,6 +41,10 @@ def _print(file: str, facts: dict[str, Any]) -> None:
         say(f"meshes    {len(meshes):,}, with {vertices} and {triangles}")
     if facts["morphs"]:
         say(f"morphs    {', '.join(facts['morphs'])}")
+    if inertias := facts["inertias"]:
+        say(f"mass      {sum(part['mass'] for part in inertias.values()):.4g} kg, on {counted(len(inertias), 'joint')}")
+    if facts["limits"]:
+        _print_limits(facts["limits"])
     say(f"clips     {len(facts['clips']):,}")
     width = max((len(clip["name"]) for clip in facts["clips"]), default=0)
     for clip in facts["clips"]:
@@ -49,6 +54,34 @@ def _print(file: str, facts: dict[str, Any]) -> None:
     else:
         say(f"humanoid  {counted(len(facts['humanoid']), 'role')}")
         _print_roles(facts["humanoid"])
+
+
+def _print_limits(limits: dict[str, dict[str, Any]]) -> None:
+    """A row for each joint that can move, in degrees and metres."""
+    locked = [joint for joint, limit in limits.items() if _is_locked(limit)]
+    say(f"limits    {len(limits) - len(locked):,}" + f", and {len(locked):,} locked" * bool(locked))
+    rows = [(joint, limit.get("name", ""), limit) for joint, limit in limits.items() if not _is_locked(limit)]
+    widths = [max((len(row[column]) for row in rows), default=0) for column in (0, 1)]
+    for joint, name, limit in rows:
+        say(f"  {joint:{widths[0]}}  {f'{name:{widths[1]}}  ' * bool(widths[1])}{limit['type']:8}{_freedom(limit)}")
+
+
+def _is_locked(limit: dict[str, Any]) -> bool:
+    return limit.get("low") == limit.get("high") == 0 and limit.keys().isdisjoint(("swing", "name"))
+
+
+def _freedom(limit: dict[str, Any]) -> str:
+    scale, unit = (1.0, "m") if limit["type"] == "slider" else (math.degrees(1), "degrees")
+    low, high = scale * limit.get("low", -math.inf), scale * limit.get("high", math.inf)
+    phrases = ["unlimited" if -low == high == math.inf else f"{low:.4g} to {high:.4g} {unit}"]
+    if "swing" in limit:
+        swings = limit["swing"] if isinstance(limit["swing"], list) else [limit["swing"]]
+        phrases.append(f"swings {' by '.join(f'{scale * swing:.4g}' for swing in swings)}")
+    if "speed" in limit:
+        phrases.append(f"{scale * limit['speed']:.4g} {unit}/s")
+    if "mimic" in limit:
+        phrases.append(f"mimics {limit['mimic']['joint']}")
+    return ", ".join(phrases)
 
 
 def _print_roles(roles: dict[str, str]) -> None:

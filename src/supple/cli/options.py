@@ -21,6 +21,6 @@ Map = Annotated[
     Path | None, typer.Option("--map", metavar="FILE", help="Corrections to the character's bone map, as JSON.")
 ]
 AllowOutside = Annotated[
-    bool, typer.Option("--allow-outside", help="Let a glTF file refer to files outside its own folder.")
+    bool, typer.Option("--allow-outside", help="Let a glTF or URDF file refer to files outside its own folder.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]

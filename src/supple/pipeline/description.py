@@ -6,6 +6,7 @@ import numpy as np
 
 from supple.errors import NotHumanoidError
 from supple.formats import bone_map
+from supple.formats.mechanics import inertia_data, limit_data
 from supple.model import Character
 from supple.model.roles import is_humanoid
 from supple.pipeline.units import unit_name
@@ -39,6 +40,8 @@ def describe(character: Character) -> dict[str, Any]:
         ],
         "morphs": list(skeleton.morph_names),
         "joints": list(skeleton.names),
+        "limits": {name: limit_data(limit) for name, limit in skeleton.limits.items()},
+        "inertias": {name: inertia_data(inertia) for name, inertia in skeleton.inertias.items()},
     }
 
 

@@ -37,7 +37,7 @@ def load(
         unit: the file's unit, such as "cm" or 0.01; by default what it declares, or else a guess.
         up: the file's axis that points up, such as "z", with the same default.
         bone_map: corrections to the humanoid roles, as a dictionary or the path of a map file.
-        allow_outside: let a glTF file refer to files outside its own folder.
+        allow_outside: let a glTF or URDF file refer to files outside its own folder, or its ROS packages.
     """
     if not isinstance(path, str | os.PathLike):
         raise InvalidValueError(f"expected the path of a file or a built-in name, not {path!r}")

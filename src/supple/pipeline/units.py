@@ -8,8 +8,9 @@ import numpy as np
 from supple.errors import InvalidValueError
 from supple.maths import quaternion
 from supple.maths.arrays import Floats, finite
-from supple.model import Character, Clips, Skeleton, Track
-from supple.model.fields import trusted
+from supple.model import Character, Clips, Cone, Inertia, Mesh, Mimic, Skeleton, Slider, Track
+from supple.model.fields import FrozenMap, trusted
+from supple.model.limits import Limit
 from supple.pipeline.guesses import UNITS, Figure, guess_unit, guess_up
 
 _SPELLED_OUT = {"inch": "in", "inches": "in", "foot": "ft", "feet": "ft"} | {
@@ -49,7 +50,7 @@ def standardized(character: Character, *, unit: float | str | None = None, up: s
             axis = guess_up(figure) if "up" in guessed else axis
         character = replace(character, origin=replace(origin, unit=metres, up=axis, guessed=guessed))
     turn = _turn(axis)
-    if origin and origin.format == "URDF":
+    if _is_robot(character):
         turn = quaternion.multiply(_FROM_FACING_X, turn)
     return _converted(character, metres, turn)
 
@@ -93,6 +94,10 @@ def parse_up(up: str) -> str:
     return axis
 
 
+def _is_robot(character: Character) -> bool:
+    return character.origin is not None and character.origin.format == "URDF"
+
+
 def _turn(up: str) -> Floats:
     axis, quarters = _TURNS[up]
     return quaternion.from_axis_angle(axis, quarters * math.pi / 2)
@@ -105,19 +110,26 @@ class _Conversion:
         self.factor, self.turn = factor, turn
         self.matrix = np.rint(quaternion.to_matrix(turn)) * factor  # quarter turns, so rounding makes it exact
         self.is_root = character.skeleton.parents < 0
-        # Vertices keep their numbers, so with meshes it is the roots that must scale.
-        self.scales_roots = bool(character.meshes)
+        # Vertices keep their numbers, so with meshes it is the roots that must scale. A robot's are rigid and ours to
+        # change, which keeps its sliders and masses in metres.
+        self.scales_roots = bool(character.meshes) and not _is_robot(character)
+        self.within = 1.0 if self.scales_roots else factor  # what lengths in a joint's own space are multiplied by
 
     def skeleton(self, skeleton: Skeleton) -> Skeleton:
         roots, rest = self.is_root, skeleton.rest
-        offsets = rest.translations * (1.0 if self.scales_roots else self.factor)
+        offsets = rest.translations * self.within
         rotations, scales = rest.rotations.copy(), rest.scales.copy()
         offsets[roots] = self._at_root("translation", rest.translations[roots])
         rotations[roots] = self._at_root("rotation", rest.rotations[roots])
         scales[roots] = self._at_root("scale", rest.scales[roots])
         changed = {"offsets": offsets, "rotations": rotations, "scales": scales}
         kept = {field.name: getattr(skeleton, field.name) for field in fields(skeleton)}
+        kept["limits"] = FrozenMap({name: self._limit(skeleton, name) for name in skeleton.limits})
+        kept["inertias"] = FrozenMap({name: self._inertia(inertia) for name, inertia in skeleton.inertias.items()})
         return trusted(Skeleton, **kept | {name: finite(name, values) for name, values in changed.items()})
+
+    def mesh(self, mesh: Mesh) -> Mesh:
+        return mesh if self.within == 1 else replace(mesh, positions=mesh.positions * self.within)
 
     def track(self, track: Track) -> Track:
         if track.channel != "weight" and self.is_root[track.target]:
@@ -129,6 +141,20 @@ class _Conversion:
         values = finite(f"{track.channel} keys", change(track.channel, track.values))
         tangents = None if track.tangents is None else finite("tangents", change(track.channel, track.tangents))
         return trusted(Track, **vars(track) | {"values": values, "tangents": tangents})
+
+    def _limit(self, skeleton: Skeleton, name: str) -> Limit:
+        """A slider's values are lengths, and a hinge's are not."""
+        limit = skeleton.limits[name]
+        if isinstance(limit, Cone) or self.within == 1:
+            return limit
+        own = self.within if isinstance(limit, Slider) else 1.0
+        if mimic := limit.mimic:
+            leaders = self.within if isinstance(skeleton.limits[mimic.joint], Slider) else 1.0
+            mimic = Mimic(mimic.joint, mimic.factor * own / leaders, mimic.offset * own)
+        return replace(limit, low=limit.low * own, high=limit.high * own, speed=limit.speed * own, mimic=mimic)
+
+    def _inertia(self, inertia: Inertia) -> Inertia:
+        return Inertia(inertia.mass, inertia.centre * self.within, inertia.moments * self.within**2)
 
     def _at_root(self, channel: str, values: Floats) -> Floats:
         """Each of these is linear, so it serves for tangents too."""
@@ -158,4 +184,6 @@ def _converted(character: Character, factor: float, turn: Floats) -> Character:
         for clip in character.clips
         for path in [clip.root_motion]
     ]
-    return replace(character, skeleton=skeleton, clips=Clips(clips))
+    return replace(
+        character, skeleton=skeleton, meshes=tuple(map(conversion.mesh, character.meshes)), clips=Clips(clips)
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from supple.errors import InvalidValueError, warn
 from supple.formats.files import MAX_DEPTH, check_limit
-from supple.formats.gltf import vrm
+from supple.formats.gltf import node_extras, vrm
 from supple.formats.gltf.limits import target_count
 from supple.formats.gltf.tree import Json, dig
 from supple.maths import transform
@@ -46,6 +46,7 @@ def read_rig(path: Path, document: Json) -> Rig:
     names = unique_names((spec.get("name") for spec in specs), "node")
     offsets, rotations, scales = _rest_pose(path, specs)
     morphs, morph_names, morph_weights = _morphs(document, names)
+    limits, inertias = node_extras.read_extras(path, specs, names)
     skeleton = Skeleton(
         [names[node] for node in order],
         np.array([-1 if parents[node] < 0 else joints[parents[node]] for node in order]),
@@ -55,6 +56,8 @@ def read_rig(path: Path, document: Json) -> Rig:
         morph_names=unique_names(morph_names, "morph"),
         morph_weights=morph_weights,
         humanoid=vrm.read_roles(path, document, names),
+        limits=limits,
+        inertias=inertias,
         original_names=[specs[node].get("name") for node in order],
     )
     return Rig(skeleton, tuple(order), joints, morphs)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from supple.formats.gltf.carried import FileData
+from supple.formats.gltf.node_extras import with_extras
 from supple.formats.gltf.tree import Json, copied, is_index, put, without
 from supple.model import Skeleton
 
@@ -35,7 +36,7 @@ class Nodes:
         self._vacant = set(range(len(places))).difference(self.of_joint)
         for joint, (parent, spec) in enumerate(zip(skeleton.parents.tolist(), _rest_specs(skeleton), strict=True)):
             kept = without(originals[came_from[joint]], *_REWRITTEN) if joint in came_from else {}
-            self.specs[self.of_joint[joint]] = spec | kept
+            self.specs[self.of_joint[joint]] = with_extras(spec | kept, skeleton, joint)
             self._parents[self.of_joint[joint]] = self.of_joint[parent] if parent >= 0 else -1
 
     def add(self, parent: int | None, **spec: object) -> int:

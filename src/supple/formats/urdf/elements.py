@@ -17,19 +17,20 @@ MAX_NESTING = 100
 
 # ROS's own parser lets a comment hold "--", and lets anything come before the declaration. Expat does neither.
 _ASIDES = re.compile(rb"<!--.*?(?:-->|\Z)|<\?xml\s.*?(?:\?>|\Z)", re.DOTALL)
-_SUBSTITUTION = re.compile(r"\$[{(]")
+_SUBSTITUTION = re.compile(r"\$(?:\{|\((?!find\s))")  # $(find package) needs no xacro
 _RUN_XACRO = "is left over from xacro; expand the file first: xacro robot.urdf.xacro > robot.urdf"
 
 
 @dataclass(eq=False, slots=True)
 class Element:
-    """A tag with its attributes and the elements inside it. URDF has no use for the text between tags."""
+    """A tag with its attributes and what is inside it."""
 
     path: Path
     line: int
     tag: str
     attributes: dict[str, str]
     children: list[Element] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)  # the text between its tags, in pieces
 
     def all(self, tag: str) -> list[Element]:
         """Its children of this kind."""
@@ -107,6 +108,7 @@ def parse(path: Path) -> Element:
         raise line_error(path, parser.CurrentLineNumber, problem)
 
     parser.StartElementHandler, parser.EndElementHandler = start, lambda _: inside.pop()
+    parser.CharacterDataHandler, parser.buffer_text = lambda text: inside[-1].words.append(text), True
     parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse_declaration
     try:
         parser.Parse(_ASIDES.sub(lambda aside: b"\n" * aside[0].count(b"\n"), data), True)

@@ -1,13 +1,17 @@
 """What each `<joint>` lets its child link do."""
 
 import math
+from collections import defaultdict
 from dataclasses import replace
+from typing import TypeAlias
 
 from supple.errors import unknown_name, warn
 from supple.formats.text import LARGEST_NUMBER, quoted
 from supple.formats.urdf.elements import Element
 from supple.formats.urdf.tree import Link
 from supple.model import Hinge, Mimic, Slider
+
+Doubts: TypeAlias = defaultdict[str, list[Element]]  # joints, by the warning that they share
 
 _LOCKED = Hinge((1, 0, 0), 0, 0)
 _SINGLE = ("revolute", "continuous", "prismatic")
@@ -16,9 +20,9 @@ _KINDS = (*_SINGLE, "fixed", "floating", "planar", "spherical")  # the last is B
 
 def read_limits(links: list[Link]) -> dict[str, Hinge | Slider]:
     """By link. One that may turn any way has none."""
-    doubts: dict[str, list[Element]] = {}
+    doubts: Doubts = defaultdict(list)
     limits = {link.name: limit for link in links if (limit := _limit(link.joint, doubts) if link.joint else _LOCKED)}
-    for name, mimic in _mimics(links).items():
+    for name, mimic in _mimics(links, doubts).items():
         limits[name] = replace(limits[name], mimic=mimic)
     for doubt, (first, *others) in doubts.items():
         warn(f"{first.path}: line {first.line}: {first}{f' (and {len(others)} more)' * bool(others)} {doubt}")
@@ -31,9 +35,9 @@ def _kind(joint: Element) -> str:
     return kind
 
 
-def _limit(joint: Element, doubts: dict[str, list[Element]]) -> Hinge | Slider | None:
+def _limit(joint: Element, doubts: Doubts) -> Hinge | Slider | None:
     def doubt(what: str) -> None:
-        doubts.setdefault(what, []).append(joint)
+        doubts[what].append(joint)
 
     kind, limit = _kind(joint), joint.optional("limit")
     if kind == "floating":
@@ -71,7 +75,7 @@ def _bound(limit: Element, attribute: str) -> float:
     return limit.number(attribute, "0")
 
 
-def _mimics(links: list[Link]) -> dict[str, Mimic]:
+def _mimics(links: list[Link], doubts: Doubts) -> dict[str, Mimic]:
     """By link. Where a joint mimics one that mimics another, it is tied to the first of the line."""
     joints = {link.name: link.joint for link in links if link.joint}
     child_of = {joint.text("name"): name for name, joint in joints.items()}
@@ -79,7 +83,8 @@ def _mimics(links: list[Link]) -> dict[str, Mimic]:
     for name, joint in joints.items():
         if _kind(joint) in _SINGLE and (mimic := joint.find("mimic")):
             if (leader := mimic.text("joint")) not in child_of:
-                raise mimic.error(f"the mimic of {joint}: {unknown_name('joint', leader, child_of)}")
+                doubts["mimics a joint that the file lacks, and is read as moving by itself"].append(joint)
+                continue
             if (kind := _kind(joints[child_of[leader]])) not in (*_SINGLE, "fixed"):
                 raise mimic.error(f"{joint} mimics {quoted(leader)}, which is {kind} and so has no single value")
             direct[name] = Mimic(child_of[leader], mimic.number("multiplier", "1"), mimic.number("offset", "0"))

@@ -8,6 +8,7 @@ from supple.formats.files import ReadOptions
 from supple.formats.urdf.elements import Element, parse
 from supple.formats.urdf.joints import read_limits
 from supple.formats.urdf.tree import Link, read_links, read_origin
+from supple.formats.urdf.visuals import Visuals
 from supple.maths import quaternion
 from supple.model import Character, Inertia, Origin, Skeleton
 
@@ -20,7 +21,8 @@ def read(path: Path, options: ReadOptions) -> Character:
     if robot.tag != "robot":
         raise robot.error(f"this is no URDF file: it begins with <{robot.tag:.40}> where <robot> should be")
     links = read_links(robot)
-    return Character(_skeleton(links), name=path.stem, origin=Origin(path=path, format="URDF", up="z"))
+    skeleton, meshes = _skeleton(links), Visuals(robot, links, options).meshes()
+    return Character(skeleton, meshes, name=path.stem, origin=Origin(path=path, format="URDF", up="z"))
 
 
 def _skeleton(links: list[Link]) -> Skeleton:
