@@ -15,7 +15,7 @@ from supple.model import Context, PoseBuffers, Skeleton
 from supple.model.anatomy import Anatomy
 from supple.model.modifier import State
 from supple.model.roles import SIDES, is_humanoid
-from supple.motion.feet.sole import Sole
+from supple.model.sole import Sole
 
 THIGH, SHIN, FOOT, TOES = range(4)
 HEEL, BALL, TIP, POINTS = range(4)

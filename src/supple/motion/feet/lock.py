@@ -14,12 +14,12 @@ from supple.maths.vector import LEFT, LEVEL, UP
 from supple.model import Pose
 from supple.model.anatomy import Anatomy
 from supple.model.posing import oriented, positioned, shifted
+from supple.model.sole import Sole, slips
 from supple.model.stance import pair
 from supple.motion.feet.contacts import Footing
 from supple.motion.feet.hips import hip_shift, tilted
 from supple.motion.feet.legs import MOST_BEND, Legs
 from supple.motion.feet.roll import rolled
-from supple.motion.feet.sole import Sole, slips
 
 _FADE, _SETTLE = 0.6, 0.2  # seconds in which a lifted foot loses its correction, and that correction's speed
 _BLUR = 0.03  # seconds

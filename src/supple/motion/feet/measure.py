@@ -7,8 +7,8 @@ import numpy as np
 
 from supple.maths import curves, vector
 from supple.model import Pose
+from supple.model.sole import Sole, slips
 from supple.motion.feet.contacts import Footing
-from supple.motion.feet.sole import Sole, slips
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from supple.model import Pose
 from supple.model.anatomy import Anatomy
 from supple.model.posing import oriented
 from supple.model.roles import SIDES
+from supple.model.sole import Sole
 from supple.motion.feet.contacts import Footing
-from supple.motion.feet.sole import Sole
 
 _NEARLY_FLAT = np.radians(5)
 _USUAL_LENGTH = 0.33  # legs; a longer foot would lever the ankle too far, so it tilts less and is steadied

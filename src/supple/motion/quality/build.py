@@ -14,8 +14,8 @@ from supple.maths.arrays import Bools, Floats, Ints
 from supple.model import Character
 from supple.model.anatomy import Anatomy
 from supple.model.roles import SIDES, is_humanoid
+from supple.model.sole import Sole
 from supple.model.stance import standing_pose
-from supple.motion.feet.sole import Sole
 from supple.rig.humanoid import detect_humanoid
 
 USUAL_LEG, _USUAL_EXTENT = 0.9, 1.8  # metres; thresholds are stated for a figure of this size

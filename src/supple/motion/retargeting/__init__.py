@@ -13,11 +13,11 @@ from supple.model.anatomy import Anatomy
 from supple.model.clip import keyed, with_key_times
 from supple.model.fitting import fitted
 from supple.model.roles import SIDES, is_humanoid
+from supple.model.sole import Sole
 from supple.model.stance import standing_pose
 from supple.motion.feet.contacts import Footing
 from supple.motion.feet.lock import lock_feet
 from supple.motion.feet.measure import Planting, planting
-from supple.motion.feet.sole import Sole
 from supple.motion.hands.figure import Figure
 from supple.motion.hands.keep import keep_hands
 from supple.motion.performance import Performance, key_grid

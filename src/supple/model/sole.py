@@ -10,9 +10,10 @@ import numpy as np
 
 from supple.maths import quaternion, transform, vector
 from supple.maths.arrays import Floats, Ints
-from supple.model import Mesh, Pose, Skin
 from supple.model.anatomy import Anatomy
 from supple.model.deform import followers, picked, skinned_points
+from supple.model.mesh import Mesh, Skin
+from supple.model.pose import Pose
 
 _ANKLE_HEIGHT, _HEEL, _BALL, _TOES = 0.085, -0.06, 0.15, 0.06  # a usual foot, in legs
 _BANDS = 4  # of the toes' weight; each band folds as a body of its own, with an outline of its own
@@ -50,7 +51,7 @@ class Sole:
         straighten = quaternion.change(anatomy.orientations[foot], anatomy.t_pose[foot])
         family = anatomy.skeleton.subtree(foot)
         parts = [
-            picked(part, _outermost(part, quaternion.rotate(straighten, points), family[1:]))
+            picked(part, outermost(part, quaternion.rotate(straighten, points), family[1:]))
             for part, points in followers(anatomy.meshes, family, anatomy.standing)
         ] or [_usual_foot(anatomy, side, straighten)]
         places = _skinned(parts, anatomy.standing)
@@ -90,7 +91,8 @@ def _skinned(parts: Sequence[Mesh], pose: Pose) -> Floats:
     return points[0] if len(points) == 1 else np.concatenate(points, axis=-2)
 
 
-def _outermost(mesh: Mesh, places: Floats, toes: Sequence[int]) -> Ints:
+def outermost(mesh: Mesh, places: Floats, toes: Sequence[int]) -> Ints:
+    """Those of a foot's vertices, at `places` when it stands flat, that may be the first to touch the ground."""
     skin = mesh.binding
     bands = np.round((skin.weights * np.isin(skin.joints, toes)[skin.slots]).sum(1) * (_BANDS - 1))
     reach = places @ _directions().T
