@@ -27,7 +27,7 @@ class Future(NamedTuple):
 
 def foresee(engine: Engine, rows: Ints, steps: Ints, dt: float) -> Future:
     """The next `steps` (row,) of `dt` seconds, which are 2 or more and sorted from the most to the fewest."""
-    crowd = at.Crowd(*(array[rows] for array in engine.crowd[:-1]), engine.crowd.matrices[:0])
+    crowd = at.Crowd._make([*(array[rows] for array in engine.crowd[:-1]), engine.crowd.matrices[:0]])
     logic = engine.logic._replace(moves=np.ones(4))  # whoever owns the other axes is taken to follow the travel
     ghost, count, most = trusted(Engine, **vars(engine) | {"logic": logic}), len(rows), int(steps[0])
     buffers = PoseBuffers.of(engine.skeleton.rest[None][np.zeros((2, count), int)])

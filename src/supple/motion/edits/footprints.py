@@ -8,8 +8,8 @@ import numpy as np
 
 from supple.ik import two_bone
 from supple.maths import curves, quaternion, vector
-from supple.maths.arrays import Floats
-from supple.maths.vector import LEFT, LEVEL, UP
+from supple.maths.arrays import Bools, Floats
+from supple.maths.vector import FORWARD, LEFT, LEVEL, UP
 from supple.model import Clip, Placement, Pose, Trajectory
 from supple.model.posing import oriented, positioned, shifted
 from supple.model.stance import pair
@@ -20,7 +20,11 @@ from supple.motion.performance import Performance
 _CATCHING_UP = 0.25  # seconds
 _SINKING = 0.05  # seconds
 _STRAIGHTEST = 0.997  # of a leg's full reach
-_MOST_SINK = 0.25  # legs
+# In legs:
+_MOST_SINK = 0.25
+_ANKLE_HEIGHT = 0.085
+_SOLE = np.linspace(-0.3, 0.9, 25)  # ahead of the ankle: wherever a foot's heel or toes might be
+_STILL = 0.4  # a second
 
 
 class Footprints:
@@ -34,7 +38,9 @@ class Footprints:
     def __init__(self, clip: Clip) -> None:
         performance = Performance(clip)
         footing, self._anatomy = Footing.of(performance), performance.anatomy
-        self.contacts = [performance.times[curves.runs(side) - (0, 1)] for side in footing.planted[footing.own].T]
+        self.contacts = [
+            _contacts(performance, side, planted) for side, planted in enumerate(footing.planted[footing.own].T)
+        ]
         self._legs = [joint for part in ("UpperLeg", "LowerLeg", "Foot") for joint in pair(clip.skeleton, part)]
         self._riders = [self._anatomy.joints["hips"], *self._anatomy.loose_ends()]
         self.joints = {*self._legs, *self._riders}
@@ -59,7 +65,7 @@ class Footprints:
         spans = moves.to_world(legs.ankles) - legs.hips
         reach = _reach(legs, vector.length(spans))
         room = np.sqrt(np.maximum(reach**2 - vector.length(spans * LEVEL) ** 2, 0))
-        sink = np.clip((-spans[..., 1] - room) * holds[1], 0, _MOST_SINK * anatomy.leg).max(1)
+        sink = np.clip((-spans[..., 1] - room) * curves.smoothstep(holds[1], 0.9, 1), 0, _MOST_SINK * anatomy.leg).max(1)
         edges = curves.smoothstep(np.minimum(times - start, end - times), 0, 3 * _SINKING)
         sink += edges * (curves.cover(sink, _SINKING * len(times) / times[-1]) - sink)
         spans += sink[:, None, None] * UP
@@ -74,6 +80,19 @@ class Footprints:
         poses = shifted(poses, dict.fromkeys(self._riders, shift))
         feet = enumerate(self._legs[4:])
         return positioned(poses, {foot: goals[:, side] + shift for side, foot in feet if foot in self._riders})
+
+
+def _contacts(performance: Performance, side: int, planted: Bools) -> Floats:
+    """(contact, 2): the times of the `planted` frames, and of those around in which the foot rolls on heel or toe."""
+    anatomy = performance.anatomy
+    foot, depth = pair(anatomy.skeleton, "Foot")[side], anatomy.ankle_height() or _ANKLE_HEIGHT * anatomy.leg
+    sole = _SOLE[:, None] * anatomy.leg * FORWARD - depth * UP
+    points = performance.places[:, foot, None] + quaternion.rotate(performance.turn(foot)[:, None], sole)
+    rolls = vector.length(np.diff(points, axis=0)).min(1) * performance.rate < _STILL * anatomy.leg
+    runs = curves.runs(planted | np.append(rolls, False) | np.append(False, rolls))
+    so_far = np.append(0, np.cumsum(planted))
+    first, after = runs[so_far[runs[:, 1]] > so_far[runs[:, 0]]].T
+    return vector.stack(performance.times[first], performance.times[after - 1])
 
 
 def _holds(contacts: Floats, times: Floats, start: float, end: float) -> Floats:
