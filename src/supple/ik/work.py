@@ -1,0 +1,99 @@
+"""What the iterative solvers' kernels are told, and the room in which they work."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from supple.ik.linkage import Linkage, Records
+from supple.maths.arrays import Floats
+
+GIVEN, DLS, CCD, FABRIK, TORQUE, BODY = range(6)  # methods; the first only keeps a guess to the constraints
+
+# A goal for an end, in model space.
+GOAL = np.dtype([("position", "f8", 3), ("rotation", "f8", 4), ("weight", "f8"), ("rotation_weight", "f8")])
+
+# A joint, link or end in model space. `arm` and `pre` lead to it from its parent link, and `size` is its scale.
+# A link's `axes` are what its values turn it about, and its `mass` and `moment` are of all that it carries.
+FRAME = np.dtype(
+    [(name, "f8", 3) for name in ("place", "arm", "size", "wanted", "moment")]
+    + [("turn", "f8", 4), ("pre", "f8", 4), ("axes", "f8", (3, 3)), ("mass", "f8")]
+)
+# One thing that is wrong, as a push on a link; `link` is -1 for one on the centre of mass. `gap` is the size of the
+# whole error of which this is a part.
+ROW = np.dtype(
+    [("link", "i4"), ("firm", "i4"), ("error", "f8"), ("gap", "f8")]
+    + [(name, "f8", 3) for name in ("point", "force", "torque")],
+    align=True,
+)
+
+_TOUCHES = 3  # obstacles that a bone may press on at once
+
+
+class Settings(NamedTuple):
+    """Distances are in metres, but for `most_pull`, which is in reaches."""
+
+    method: int = DLS
+    iterations: int = 100
+    tolerance: float = 0.0
+    angle_tolerance: float = 0.0
+    sensitivity: float = 0.0
+    dt: float = math.inf
+    follow: bool = False
+    spring: float = 0.0  # toward the preferred pose
+    effort: float = 0.0
+    most_pull: float = math.inf  # a goal that is further off pulls no harder
+    footing: float = -1.0  # how far the centre of mass may be from the line between the feet; negative for no balance
+
+
+class Task(NamedTuple):
+    """A batch of problems. Arrays that the whole batch shares have a single row, and those left out have none."""
+
+    goals: Records  # (row, end)
+    guesses: Floats  # (row, link, 3): the values to start from, in place of the pose's
+    previous: Floats  # (row, link, 3): those from which speeds are measured
+    preferred: Floats  # (row, link, 3)
+    give: Floats  # (link,): one over the root of the stiffness
+    shapes: Floats
+    restarts: Floats  # (restart, link, 3)
+
+
+class Answers(NamedTuple):
+    """For each row of a `Task`."""
+
+    values: Floats  # (row, link, 3)
+    errors: Floats  # (row, end, 2): distance and angle
+    clear: Floats  # (row,) bool: whether it is out of the obstacles, and balanced
+
+
+class Work(NamedTuple):
+    """One thread's. Each of the sets of values is (link, 3)."""
+
+    joints: Records
+    links: Records
+    ends: Records
+    goals: Records
+    support: Floats  # the two ends of the line between the feet, and how far from it is balanced
+    rows: Records
+    jacobian: Floats  # (row + 1, column); the last is the pull of the energy
+    matrix: Floats  # (row, row + 1)
+    scratch: Floats  # (row,)
+    step: Floats  # (column,)
+    values: Floats
+    loaded: Floats
+    previous: Floats
+    preferred: Floats
+    kept: Floats
+    best: Floats
+
+    @staticmethod
+    def of(linkage: Linkage, shapes: int = 0) -> Work:
+        """With room for so many obstacles."""
+        links, ends = len(linkage.links), len(linkage.ends)
+        rows = 6 * ends + 1 + (links + ends) * min(shapes, _TOUCHES)
+        frames = (np.zeros(count, FRAME) for count in (len(linkage.parents), links, ends))
+        sums = map(np.zeros, [(rows + 1, linkage.columns), (rows, rows + 1), (rows,), (linkage.columns,)])
+        goals, support = np.zeros(ends, GOAL), np.zeros((3, 3))
+        return Work._make([*frames, goals, support, np.zeros(rows, ROW), *sums, *np.zeros((6, links, 3))])
