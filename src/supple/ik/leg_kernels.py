@@ -1,0 +1,121 @@
+"""One leg of any number of bones: where its sole is, and how it reaches."""
+
+import math
+
+from supple.ik.legs import MOST_JOINTS, Legs
+from supple.ik.pose_kernels import Locals, about, distance, located, move, orient, plus, two_bone, vec
+from supple.maths import kernels as k
+from supple.maths.arrays import Floats
+from supple.maths.jit import inline, routine
+from supple.maths.kernels import Quat, Vec
+
+_TIGHTEST = 2.7  # radians by which a joint may fold
+_HALVINGS = 18
+_BONE, _AXIS, _ANGLE, _TURN = 0, 3, 6, 7  # columns of the scratch rows of `reach`
+BONE_WIDTH = 11
+
+
+@routine
+def skin(legs: Legs, pose: Locals, i: int, j: int, out: Floats) -> None:
+    """Put the points of a sole in `out` (3, point), in model space."""
+    for axis in range(3):
+        for p in range(out.shape[1]):
+            out[axis, p] = 0.0
+    for c in range(MOST_JOINTS):
+        carrier, sole = legs.each[j]["carriers"][c], legs.soles[j, c]
+        if carrier < 0:
+            break
+        place, turn, _ = located(legs.parents, pose, i, carrier)
+        for axis, (x, y, z, w) in enumerate(k.matrix_rows(place, turn, (1.0, 1.0, 1.0))):
+            for p in range(out.shape[1]):
+                out[axis, p] += x * sole[0, p] + y * sole[1, p] + z * sole[2, p] + w * sole[3, p]
+
+
+@routine
+def span(legs: Legs, pose: Locals, i: int, j: int) -> float:
+    """The length of a leg's bones as they are now, which a clip may stretch."""
+    joints, total = legs.each[j]["joints"], 0.0
+    place = located(legs.parents, pose, i, joints[0])[0]
+    for n in range(legs.each[j]["bones"]):
+        below = located(legs.parents, pose, i, joints[n + 1])[0]
+        place, total = below, total + distance(place, below)
+    return total
+
+
+@routine
+def reach(legs: Legs, pose: Locals, i: int, j: int, goal: Vec, orientation: Quat, bones: Floats) -> float:
+    """Bring a foot to `goal`, or as near as it goes, and give how far off it is. `bones` is scratch."""
+    parents, leg = legs.parents, legs.each[j]
+    joints, count = leg["joints"], leg["bones"]
+    hip, turn, _ = located(parents, pose, i, joints[0])
+    place = hip
+    for n in range(count):
+        below, next_turn, _ = located(parents, pose, i, joints[n + 1])
+        for column, value in enumerate(plus(below, place, -1.0)):
+            bones[n, _BONE + column] = value
+        for column, value in enumerate(turn):
+            bones[n, _TURN + column] = value
+        place, turn = below, next_turn
+
+    way = plus(goal, hip, -1.0)
+    if count == 2:
+        upper, lower = vec(bones[0]), vec(bones[1])
+        # A bent knee shows its own hinge; a straight one has that of the rest pose.
+        usual, shown = k.rotate(_turn(bones, 0), vec(leg["hinge"])), k.cross(k.unit(upper), k.unit(lower))
+        swing, fold = two_bone(upper, lower, way, k.unit(plus(usual, shown, 20 * max(k.dot(shown, usual), 0.0))))
+        orient(parents, pose, i, joints[0], k.multiply(swing, _turn(bones, 0)))
+        orient(parents, pose, i, joints[1], k.multiply(fold, _turn(bones, 1)))
+        end = plus(k.rotate(swing, upper), k.rotate(fold, lower), 1.0)
+    else:
+        more = _folding(bones, count, math.sqrt(k.dot(way, way)))
+        end = _end(bones, count, more)
+        turn = between(end, way)
+        end = k.rotate(turn, end)
+        for n in range(count):
+            turn = k.multiply(turn, about(vec(bones[n, _AXIS:]), more * bones[n, _ANGLE]))
+            orient(parents, pose, i, joints[n], k.multiply(turn, _turn(bones, n)))
+    orient(parents, pose, i, joints[count], orientation)
+    if leg["loose"]:
+        move(parents, pose, i, joints[count], plus(plus(hip, end, 1.0), place, -1.0))
+    return distance(end, way)
+
+
+@inline
+def between(a: Vec, b: Vec) -> Quat:
+    """The shortest turn from one direction to another."""
+    a, b = k.unit(a), k.unit(b)
+    x, y, z = k.cross(a, b)
+    turn = x, y, z, max(1 + k.dot(a, b), 1e-9)
+    return k.scale4(turn, 1 / math.sqrt(k.dot4(turn, turn)))
+
+
+@inline
+def _turn(bones: Floats, n: int) -> Quat:
+    return bones[n, _TURN], bones[n, _TURN + 1], bones[n, _TURN + 2], bones[n, _TURN + 3]
+
+
+@routine
+def _folding(bones: Floats, count: int, wanted: float) -> float:
+    """The share by which every bend of a leg must grow for it to be as long as is `wanted`; so it keeps its shape."""
+    sharpest = 1e-3
+    for n in range(count):
+        above, below = vec(bones[max(n - 1, 0)]), vec(bones[n])
+        normal = k.cross(above, below)
+        bones[n, _AXIS], bones[n, _AXIS + 1], bones[n, _AXIS + 2] = k.unit(normal)
+        bones[n, _ANGLE] = math.atan2(math.sqrt(k.dot(normal, normal)), k.dot(above, below)) if n else 0.0
+        sharpest = max(sharpest, bones[n, _ANGLE])
+    least, most = -1.0, max(_TIGHTEST / sharpest - 1, 0.0)
+    more = 0.0  # first, so that of two answers it finds the one on the side to which the leg must go
+    for _ in range(_HALVINGS):
+        end = _end(bones, count, more)
+        least, most = (more, most) if k.dot(end, end) > wanted * wanted else (least, more)
+        more = (least + most) / 2
+    return more
+
+
+@routine
+def _end(bones: Floats, count: int, more: float) -> Vec:
+    end = vec(bones[count - 1])
+    for n in range(count - 1, 0, -1):
+        end = plus(vec(bones[n - 1]), k.rotate(about(vec(bones[n, _AXIS:]), more * bones[n, _ANGLE]), end), 1.0)
+    return end
