@@ -17,7 +17,8 @@ SHOULDER, ELBOW, FOREARM, WRIST, PALM, FINGERS, THUMB = range(7)
 
 _GIRTHS = np.array([0, 0, 0.5, 1, 1, 0.5, 0.5])  # each point's radius, in the hand's
 _HAND = 0.33  # a usual hand's length, in arms
-_KNUCKLES, _RADIUS = 0.53, 0.12  # how far along a usual hand its knuckles are, and half its thickness, in hands
+_KNUCKLES, _RADIUS = 0.53, 0.08  # how far along a usual hand its knuckles are, and half its thickness, in hands
+_SHORTEST = 1e-3  # legs
 _FEWEST_POINTS = 8
 
 
@@ -29,7 +30,7 @@ class Arms(NamedTuple):
         offsets: (side, point, 3) from that joint, in the T-pose.
         radii: (side, point).
         length: from shoulder to wrist.
-        hand: a hand's length; or for a plump hand, that of a usual one as thick.
+        hand: from wrist to fingertips.
     """
 
     joints: Ints
@@ -57,7 +58,8 @@ def _measured(
     """One side's share of `Arms`."""
     roles, places = anatomy.joints, anatomy.places
     shoulder, elbow = roles[arm.upper], roles[arm.lower]
-    upper, lower = vector.length(np.diff([places[shoulder], places[elbow], anatomy.tip(arm)], axis=0)).tolist()
+    bones = np.diff([places[shoulder], places[elbow], anatomy.tip(arm)], axis=0)
+    upper, lower = np.maximum(vector.length(bones), _SHORTEST * anatomy.leg).tolist()
     joints, offsets = [shoulder, elbow, elbow, *[roles.get(arm.end, elbow)] * 4], np.zeros((7, 3))
     offsets[FOREARM], hand = lower / 2 * arm.direction, _HAND * (upper + lower)
     if arm.end not in roles:
@@ -76,4 +78,4 @@ def _measured(
     for point, role in ((FINGERS, f"{side}MiddleDistal"), (THUMB, f"{side}ThumbDistal")):
         if role in roles:
             joints[point], offsets[point] = roles[role], 0
-    return joints, offsets, radius * _GIRTHS, upper + lower, max(hand, radius / _RADIUS)
+    return joints, offsets, radius * _GIRTHS, upper + lower, hand

@@ -49,6 +49,13 @@ class Figure:
         skin = skin_by_part(anatomy, body_joints(anatomy))
         self.anatomy, self.arms, self.bulk = anatomy, Arms.of(anatomy, skin), Bulk.of(anatomy, skin)
 
+    @property
+    def girth(self) -> float:
+        """The mean radius of the hips or the belly, whichever is the stouter, in arms."""
+        above = [self.anatomy.chest, self.anatomy.joints.get("head", -1)]
+        boxes = self.bulk.faces[~np.isin(self.bulk.joints, above), :6]
+        return float(boxes[:, NORMALS[1, :6] == 0].mean(1).max(initial=0)) / self.arms.length
+
     def posed(self, pose: Pose) -> Posed:
         """In a `pose` (frame,)."""
         arms, bulk = self.arms, self.bulk

@@ -21,6 +21,7 @@ _LONGEST_STEP, _SETTLED = 0.3, 2e-3  # radians
 _BODY, _GAP, _JOINT = 60.0, 20.0, 60.0  # the weights of errors, in arms or radians, against that of a step
 _STRAIGHTEST, _MOST_BEND = math.radians(12), math.radians(150)
 _ROUNDING = 0.06  # arms; faces that are this nearly the nearest share in the way out
+_LEAN, _DEEP = 2.0, 0.08  # how strongly a hanging arm prefers its own side, from this many arms deep
 
 Arm = tuple[Vec, Vec, Vec]  # the upper bone, the lower bone and the hinge
 
@@ -158,10 +159,21 @@ def _rates(arm: Arm, share: float, way: Vec) -> Quat:
     return x, y, z, share * k.dot(k.cross(arm[2], arm[1]), way)
 
 
+@inline
+def _aside(body: Posed, i: int, side: int, arm: Arm) -> Vec:
+    """A lean toward an arm's own side, the more the lower it hangs.
+
+    By the nearest way alone, a hand that swings through the hips would be held before them, and then leap behind.
+    """
+    outward = k.unit(plus(vec(body.points[i, side, SHOULDER]), vec(body.points[i, 1 - side, SHOULDER]), -1.0))
+    hanging = max(k.dot(k.unit(arm[1]), k.rotate(_turn(body, i, 0), (0.0, -1.0, 0.0))), 0.0)
+    return plus((0.0, 0.0, 0.0), outward, _LEAN * hanging**2)
+
+
 @routine
 def _clear(body: Posed, allowed: Floats, i: int, side: int, arm: Arm, length: float, system: Floats) -> bool:
     """Demand that each ball which is too deep in a solid come out, and say whether any is."""
-    found = False
+    found, aside = False, _aside(body, i, side, arm)
     for point in range(ELBOW, allowed.shape[2]):
         place, radius = _moved(body, i, side, point, arm), body.radii[side, point]
         for solid in range(len(body.faces)):
@@ -169,6 +181,7 @@ def _clear(body: Posed, allowed: Floats, i: int, side: int, arm: Arm, length: fl
             depth = _depth(body, solid, local, radius) if _near(body, solid, local, radius) else 0.0
             if depth > allowed[i, side, point]:
                 way = k.rotate(_turn(body, i, solid), _way_out(body, solid, local, depth - radius + _ROUNDING * length))
+                way = k.unit(plus(way, aside, min(depth / (_DEEP * length), 1.0)))
                 _demand_of(
                     side, _rates(arm, _share(point), way), depth - allowed[i, side, point], _BODY / length**2, system
                 )

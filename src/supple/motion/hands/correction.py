@@ -1,0 +1,105 @@
+"""Turning shoulders and elbows, smoothly and by as little as will do.
+
+The whole clip is solved at once, so every correction can ease in before it is needed. Corrections are (frame, side, 4):
+a swing about the shoulder, as a rotation vector in model space, and a fold of the elbow.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from supple.maths import curves, quaternion, vector
+from supple.maths.arrays import Bools, Floats, frozen
+from supple.model import Pose
+from supple.model.anatomy import ARMS, Anatomy
+from supple.model.posing import carried_point, oriented, positioned, replaced
+from supple.model.stance import pair
+from supple.motion.hands.arms import ELBOW, SHOULDER, WRIST
+from supple.motion.hands.figure import Figure, Posed
+from supple.motion.performance import Performance
+
+_BLURS = (0.14, 0.1, 0.07)  # seconds
+_MOST_PUSH, _MOST_REACH = np.radians([35, 80])  # an arm's correction: to clear the body; to meet the other hand
+# An arm that is held far out for long changes the motion's character, and only a stout body excuses much of that.
+_LASTING = 0.5  # seconds
+_GIRTHS, _MOST_LASTING = (0.29, 0.36), np.radians([8.5, 17.5])  # of a slim and of a stout figure
+_NOTHING = 1e-5  # radians
+_HINGES = np.array([arm.hinge for arm in ARMS])
+
+
+class Demands(NamedTuple):
+    """What the arms should do.
+
+    Attributes:
+        allowed: (frame, side, point) how deep in the body each point may be.
+        gaps: (frame, 3) where the left palm should be from the right.
+        closeness: (frame,) how much that counts, from 0 to 1.
+        unmet: (frame,) whether there is anything to do.
+    """
+
+    allowed: Floats
+    gaps: Floats
+    closeness: Floats
+    unmet: Bools
+
+
+def corrected(pose: Pose, figure: Figure, body: Posed, demands: Demands, source: Performance) -> Pose:
+    """`pose` (frame,), in which the `figure` has this `body`, with the demands met as nearly as looks natural."""
+    from supple.motion.hands import kernels
+
+    anatomy, closeness = figure.anatomy, demands.closeness
+    uppers = pair(anatomy.skeleton, "UpperArm")
+    orientations = pose.orientations([*uppers, anatomy.chest])
+    hinges = quaternion.rotate(quaternion.change(anatomy.t_pose[uppers], orientations[:, :2]), _HINGES)
+    given = [frozen(array, np.float64) for array in (hinges, demands.allowed, demands.gaps, closeness)]
+    angles, most = np.zeros((len(pose), 2, 4)), _MOST_PUSH + closeness * (_MOST_REACH - _MOST_PUSH)
+    # Each round solves frame by frame for what is still lacking, and adds that blurred, less than the round before.
+    for blur in _BLURS:
+        solved, limits = angles.copy(), frozen(most * (demands.unmet | angles.any((1, 2))), np.float64)
+        kernels.correct(body, *given, limits, figure.arms.length, np.empty((8, 9)), solved.reshape(-1, 8))
+        angles += _blurred(solved - angles, orientations[:, 2:], source, blur)
+    share = _tolerable(angles, hinges, body, figure.girth, source)
+    share += closeness[:, None] * (1 - share)
+    return _turned(pose, anatomy, angles * share[..., None], hinges)
+
+
+def _blurred(angles: Floats, chest: Floats, source: Performance, seconds: float) -> Floats:
+    """Smoothed as the chest sees them, so that a spin of the whole body takes nothing away."""
+    angles[..., :3] = quaternion.rotate(quaternion.inverse(chest), angles[..., :3])
+    angles = source.blurred(angles, seconds, level=True)
+    angles[..., :3] = quaternion.rotate(chest, angles[..., :3])
+    return np.where(np.abs(angles) < _NOTHING, 0, angles)
+
+
+def _tolerable(angles: Floats, hinges: Floats, body: Posed, girth: float, source: Performance) -> Floats:
+    """(frame, side): the share of each correction that does not keep a bone too far from its direction for long."""
+    bones = vector.normalize(np.diff(body.points[:, :, [SHOULDER, ELBOW, WRIST]], axis=2))
+    turns = np.stack([angles[..., :3], angles[..., :3] + angles[..., 3:] * hinges], axis=2)
+    lasting = source.blurred(vector.length(vector.cross(turns, bones)), _LASTING, level=True)
+    lasting, most = np.maximum(lasting.max(2), _NOTHING), np.interp(girth, _GIRTHS, _MOST_LASTING)
+    share: Floats = curves.soft_limit(lasting, 0.8 * most, most) / lasting
+    return share
+
+
+def _turned(pose: Pose, anatomy: Anatomy, angles: Floats, hinges: Floats) -> Pose:
+    """`pose` with these corrections, and bit for bit the same in frames that have none."""
+    hands = [anatomy.joints[arm.end] for arm in ARMS if arm.end in anatomy.joints]
+    joints = pair(anatomy.skeleton, "UpperArm") + pair(anatomy.skeleton, "LowerArm") + hands
+    swings = quaternion.from_rotation_vector(angles[..., :3])
+    folds = quaternion.multiply(swings, quaternion.from_axis_angle(hinges, angles[..., 3]))
+    wanted = pose.orientations(joints)
+    wanted[:, :4] = quaternion.multiply(np.hstack([swings, folds]), wanted[:, :4])
+    turned = oriented(pose, dict(zip(joints, wanted.swapaxes(0, 1), strict=True)))
+    wrists = {
+        hand: carried_point(turned, anatomy.standing, forearm, anatomy.places[hand])
+        for hand, forearm in anatomy.loose_ends().items()
+        if hand in hands
+    }
+    idle = ~angles.any((1, 2))[:, None, None]
+    return replaced(
+        pose,
+        rotations=np.where(idle, pose.rotations, turned.rotations),
+        translations=np.where(idle, pose.translations, positioned(turned, wrists).translations)
+        if wrists
+        else pose.translations,
+    )
