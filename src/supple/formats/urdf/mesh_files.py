@@ -92,8 +92,10 @@ def _through_trimesh(file: Path, companions: Companions) -> list[Mesh]:
         with warnings.catch_warnings(action="ignore"):
             return loader(io.BytesIO(data), resolver=companions)
 
-    data = read_text_bytes(file) if suffix == ".obj" else read_bytes(file)
-    loaded = _collada(data, load) if suffix == ".dae" else load(data)
+    if suffix == ".dae":
+        loaded = _collada(read_bytes(file), load)
+    else:
+        loaded = load((suffix == ".stl" and _binary_stl(read_bytes(file))) or read_text_bytes(file))
     parts = loaded.get("geometry", {"": loaded})
     meshes = []
     for node in loaded.get("graph") or [{"geometry": name} for name in parts]:
@@ -102,6 +104,12 @@ def _through_trimesh(file: Path, companions: Companions) -> list[Mesh]:
             matrix = np.diag([*[_metres(part)] * 3, 1]) @ node.get("matrix", np.eye(4))
             meshes.append(moved(_mesh(part), matrix))
     return meshes
+
+
+def _binary_stl(data: bytes) -> bytes | None:
+    """Without the padding that some exporters add. In a text file, the count of triangles is far too large."""
+    end = 84 + 50 * int.from_bytes(data[80:84], "little")
+    return data[:end] if end <= len(data) else None
 
 
 def _collada(data: bytes, load: Callable[[bytes], Any]) -> Any:
