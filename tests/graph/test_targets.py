@@ -78,8 +78,8 @@ def test_it_goes_as_the_clip_edit_does():
     offline = motion.match_target(clip, "a2", (2, 2.3, 3), 1.2, start=0.5, end=3)
     animator = Animator(RIG, Play(clip, mode="once"))
     animator.match_target("a2", (2, 2.3, 3), 1.2, seconds=3, after=0.5)
-    expected = offline.sample(np.arange(1, 241) * DT).positions(["root"])
-    assert path_of(animator, 4) == pytest.approx(expected, abs=0.01)
+    times, live = np.linspace(0, 4, 41), animator.bake(4)
+    assert live.sample(times).positions() == pytest.approx(offline.sample(times).positions(), abs=0.02)
 
 
 def test_the_correction_is_in_the_root_motion():
@@ -186,10 +186,10 @@ def test_targets_outlast_adding_removing_copying_and_new_clips():
 
 def test_a_target_is_cancelled_or_replaced():
     crowd = Animator(RIG, travelling(1, 1.0), count=2)
-    crowd.match_target("root", (2, 0, 2), seconds=2)
+    crowd.match_target("root", (2, 0, 2), seconds=2, steer=False)
     half_way = run_for(crowd, 1).placement.translation[0].copy()
     crowd.cancel_target(0)
-    crowd.match_target("root", (0, 0, 3), seconds=2, who=1)
+    crowd.match_target("root", (0, 0, 3), seconds=2, steer=False, who=1)
     assert half_way == pytest.approx((1, 0, 1))
     assert run_for(crowd, 2).placement.translation == pytest.approx(np.array([(1, 0, 3), (0, 0, 3)]), abs=1e-6)
 

@@ -83,6 +83,17 @@ def test_a_turn_bends_the_path_and_it_walks_on_the_way_it_faces():
     assert ways[-1] == pytest.approx((1, 0, 0), abs=1e-4)
 
 
+def test_it_steers_toward_a_target_to_one_side_and_does_not_sidle():
+    def sidling(**options):
+        matched = match_target(travelling(4, 1.0), "root", (1, 0, 4), **options)
+        assert place(matched, "root", 4) == pytest.approx((1, 0, 4), abs=1e-5)
+        assert degrees_between(orientation(matched, "root", 4), (0, 0, 0, 1)) < 1e-3
+        ways = np.diff(place(matched, "root", matched.times), axis=0) * 60
+        return np.abs(quaternion.rotate(quaternion.inverse(orientation(matched, "root", 2)), ways[120])[0])
+
+    assert sidling() < 0.05 < 0.3 < sidling(steer=False)
+
+
 def test_a_heading_is_the_way_that_a_humanoid_faces():
     matched = match_target(WALK, "hips", (2, 0, 3), 1.2, end=3, weights=(1, 0, 1))
     way = np.diff(place(matched, "root", [3, 4]), axis=0)[0]
@@ -120,7 +131,7 @@ def test_velocity_is_continuous():
 
 
 def test_a_figure_does_not_glide_while_it_stands():
-    matched = match_target(with_pause(), "root", (1, 0, 4))
+    matched = match_target(with_pause(), "root", (1, 0, 4), steer=False)
     assert np.ptp(place(matched, "root", np.linspace(2.2, 2.8, 9)), axis=0).max() < 1e-3
     assert place(matched, "root", 2.5)[0] == pytest.approx(0.72, abs=0.03)  # two thirds of the way, eased
 

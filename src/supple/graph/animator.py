@@ -197,6 +197,7 @@ class Animator:
         after: ArrayLike = 0.0,
         weights: ArrayLike = (1, 1, 1),
         rotation_weight: ArrayLike = 1.0,
+        steer: bool = True,
         who: ArrayLike | None = None,
     ) -> None:
         """Warp the travel, beginning `after` so many seconds, so that `joint` is at `position` in `seconds` from now.
@@ -205,7 +206,7 @@ class Animator:
         and the characters stay upright. A new target takes the place of an old one.
         """
         ids = self._source.ids[self._rows(who)]
-        self._targets.set(ids, joint, position, rotation, (after, seconds), (weights, rotation_weight))
+        self._targets.set(ids, joint, position, rotation, (after, seconds), (weights, rotation_weight), steer)
 
     def cancel_target(self, who: ArrayLike | None = None) -> None:
         """Stop matching a target. The characters carry on from where they are."""

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from supple.errors import InvalidValueError
 from supple.graph import layout as at
 from supple.graph.engine import Engine
-from supple.graph.foresight import foresee
+from supple.graph.foresight import Future, foresee
 from supple.graph.layout import Records
 from supple.graph.roster import one_each
 from supple.graph.values import LARGEST
@@ -28,11 +28,11 @@ _SAME_TIME = 1e-7  # seconds
 # One character's. Times are seconds from now. Vectors of four are x, y, z and heading: `miss` is what is still to be
 # made up, in the world, `spared` what the weights leave for good, and `added` what the last step's travel was given.
 # `rotation` is zero where only the heading of `goal` counts. `covered` and `to_cover` are the `warp.cover_for` of the
-# window, behind and ahead, and `leap` is when the height is corrected, if not along with the rest.
+# window, behind and ahead, and `leap` is when the height is corrected, if not along with the rest. See also `warp.steered`.
 TARGET = np.dtype(
-    [("id", "i8"), ("joint", "i8"), ("leap", "f8", 2)]
+    [("id", "i8"), ("joint", "i8"), ("steers", "?"), ("leap", "f8", 2)]
     + [(name, "f8", 4) for name in ("goal", "rotation", "weights", "miss", "spared", "added")]
-    + [(name, "f8") for name in ("start", "end", "next_aim", "covered", "to_cover")]
+    + [(name, "f8") for name in ("start", "end", "next_aim", "covered", "to_cover", "swerve")]
 )
 
 
@@ -54,10 +54,11 @@ class Targets:
         rotation: ArrayLike | None,
         window: tuple[ArrayLike, ArrayLike],
         weights: tuple[ArrayLike, ArrayLike],
+        steer: bool,
     ) -> None:
         """See `Animator.match_target`."""
         new = np.zeros(len(ids), TARGET)
-        new["id"], new["joint"] = ids, self._skeleton.index(joint)
+        new["id"], new["joint"], new["steers"] = ids, self._skeleton.index(joint), bool(steer)
         new["start"], new["end"] = one_each("after", window[0], ids, ()), one_each("seconds", window[1], ids, ())
         if len(wrong := new[(new["start"] < 0) | (new["start"] + _SAME_TIME >= new["end"]) | (new["end"] >= LARGEST)]):
             raise InvalidValueError(
@@ -135,7 +136,9 @@ class Targets:
             shares[leaps, at.Y] = 1 - then / now
         shares[targets["end"] < dt + _SAME_TIME] = 1
         spent: Floats = targets["miss"] * shares
+        spent[:, at.HEADING] = warp.steered(shares[:, at.HEADING], targets["miss"][:, at.HEADING], targets["swerve"])
         targets["miss"] -= spent
+        targets["swerve"] *= (1 - shares[:, at.HEADING]) ** 2  # what is left of a parabola is a parabola
         targets["covered"] += cover
         targets["to_cover"] = np.maximum(targets["to_cover"] - cover, 0)
         return spent
@@ -150,7 +153,7 @@ class Targets:
                 self._all[group] = self._aimed(self._all[group], engine, rows[group], stride * dt)
 
     def _aimed(self, targets: Records, engine: Engine, rows: Ints, dt: float) -> Records:
-        ends, each = targets["end"] / dt, np.arange(len(rows))
+        ends = targets["end"] / dt
         steps = np.maximum(np.ceil(ends - _SAME_TIME / dt), 2).astype(np.int64)
         future, clock = foresee(engine, rows, steps, dt), np.arange(steps[0])
         taken = np.clip(ends[:, None] - clock, 0, 1)  # (row, step): how much of each comes before the arrival
@@ -162,30 +165,43 @@ class Targets:
         leaps = warp.leap((airborne > 0.5) & (inside > 0), np.arange(steps[0] + 1) * dt)
         targets["leap"] = np.where(leaping, targets["leap"], np.minimum(leaps, targets["end"][:, None]))
 
-        # The arrival lies between the last two steps, or at a pinch a little before them.
-        facing, between = future.places[each, [steps - 1, steps], at.HEADING], ends - steps + 1
-        joints, which = np.unique(targets["joint"], return_inverse=True)
-        ground = Placement(heading=facing)
-        arms = ground.to_world(future.poses.positions(joints)[:, each, which])
-        arm = arms[0] + between[:, None] * (arms[1] - arms[0])
-        turns, by_joint = targets["goal"][:, 3] - facing, targets["rotation"].any(1)
-        orientations = quaternion.multiply(ground.rotation, future.poses.orientations(joints)[:, each, which])
-        turns[:, by_joint] = warp.turn_to(orientations[:, by_joint], targets["rotation"][by_joint])
-        turn = turns[0] + between * warp.short_way(turns[1] - turns[0])
-        begun = targets["miss"][:, 3] + targets["spared"][:, 3]  # a half turn must not change its mind
-        turn = begun + warp.short_way(turn - begun)
+        arm, turn = _at_arrival(targets, future, steps, ends - steps + 1)
         turn = _weighed(targets, slice(3, 4), turn[:, None])[:, 0]
+        moves, progress = moves[..., :3] * taken[..., None], _made_up(targets, cover - np.diff(cover, prepend=0))
+        unbent = targets["goal"][:, :3] - future.places[:, 0, :3] - moves.sum(1) - arm - warp.detours(arm, turn)
 
-        moves = moves[..., :3] * taken[..., None]
-        bends = warp.detours(moves[:, 1:], turn[:, None] * _made_up(targets, cover[:, :-1])).sum(1)
-        arrival = future.places[:, 0, :3] + moves.sum(1) + bends + arm + warp.detours(arm, turn)
-        targets["miss"] = np.column_stack([_weighed(targets, slice(3), targets["goal"][:, :3] - arrival), turn])
+        def miss() -> Floats:
+            turns = warp.steered(progress, turn[:, None], targets["swerve"][:, None])
+            left: Floats = unbent - warp.detours(moves, turns).sum(1)
+            return left
+
+        if (is_first := targets["covered"] == 0).any():
+            swerve = warp.swerve_for(_weighed(targets, slice(3), miss()), moves, progress, turn, self._size)
+            targets["swerve"] += swerve * (is_first & targets["steers"])
+        shift = (miss() - targets["spared"][:, :3]) * (targets["weights"][:, :3] > 0)
+        targets["miss"] = np.column_stack([shift, turn])
         return targets
 
     def _airborne(self, contacts: Floats) -> Floats:
         """(...) from (..., 2)."""
         aloft: Floats = (1 - np.maximum(contacts[..., 0], contacts[..., 1])) * self._has_feet
         return aloft
+
+
+def _at_arrival(targets: Records, future: Future, steps: Ints, between: Floats) -> tuple[Floats, Floats]:
+    """The way (row, 3) from each placement to its joint, and the turn (row,) that is lacking.
+
+    The arrival is a share `between` the last two `steps`, or at a pinch a little before them.
+    """
+    each, (joints, which) = np.arange(len(steps)), np.unique(targets["joint"], return_inverse=True)
+    facing = Placement(heading=future.places[each, [steps - 1, steps], at.HEADING])
+    arms = facing.to_world(future.poses.positions(joints)[:, each, which])
+    turns, by_joint = targets["goal"][:, at.HEADING] - facing.heading, targets["rotation"].any(1)
+    orientations = quaternion.multiply(facing.rotation, future.poses.orientations(joints)[:, each, which])
+    turns[:, by_joint] = warp.turn_to(orientations[:, by_joint], targets["rotation"][by_joint])
+    turn = turns[0] + between * warp.short_way(turns[1] - turns[0])
+    begun = targets["miss"][:, at.HEADING] + targets["spared"][:, at.HEADING]  # a half turn must not change its mind
+    return arms[0] + between[:, None] * (arms[1] - arms[0]), begun + warp.short_way(turn - begun)
 
 
 def _made_up(targets: Records, cover: Floats) -> Floats:

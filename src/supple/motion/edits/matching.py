@@ -35,6 +35,7 @@ def match_target(
     end: float | None = None,
     weights: ArrayLike = (1, 1, 1),
     rotation_weight: float = 1.0,
+    steer: bool = True,
     upright: bool = True,
     foot_lock: bool = True,
 ) -> Clip:
@@ -47,6 +48,7 @@ def match_target(
         rotation: the joint's own (4,) in the world; or a heading in radians, for the hips and shoulders to face.
         weights: how much of the miss is made up along the world's X, Y and Z, each from 0 to 1.
         rotation_weight: the same for the rotation.
+        steer: turn toward a target that lies to one side, and back again. Otherwise the character sidles there.
         upright: only turn about the vertical. Otherwise the whole body also tilts, to match all of a rotation.
         foot_lock: keep a humanoid's feet planted where they were, by changing its steps.
     """
@@ -66,12 +68,16 @@ def match_target(
 
     prints = Footprints(clip) if is_humanoid(skeleton.humanoid) else None
     airborne = prints.airborne(times) if prints else np.zeros(len(times) - 1)
-    progress, stands = _progress(times, body, airborne, start, end, warp.size_of(skeleton))
-    bent = _bent(body.translation, rotation_weight * turn * progress[:, 0])
-    miss = weights * (position - bent[last].to_world(place))
+    size, turn, moves = warp.size_of(skeleton), rotation_weight * turn, np.diff(body.translation, axis=0)
+    progress, stands = _progress(times, body, airborne, start, end, size)
+    along = progress[:, 0]
+    straight = position - _bent(body.translation, turn * along)[last].to_world(place)
+    swerve = steer * warp.swerve_for(weights * straight, moves, along[1:], turn, size)
+    bent = _bent(body.translation, warp.steered(along, turn, swerve))
+    miss = (position - bent[last].to_world(place) - (1 - weights) * straight) * (weights > 0)
     change = Placement(bent.translation + miss * progress, bent.heading)
     drags = bool(prints and foot_lock and prints.stays(start, end))
-    if (stands or drags) and max(vector.length(miss) / warp.size_of(skeleton), abs(bent.heading[last])) > _UNSEEN:
+    if (stands or drags) and max(vector.length(weights * straight) / size, abs(turn)) > _UNSEEN:
         warn(
             f"clip {clip.name!r} {'goes nowhere' if stands else 'keeps a foot planted'} from {start:g} to {end:g} s, "
             "so it slides to its target; match over a window in which it steps or jumps"

@@ -10,6 +10,8 @@ from supple.model import Skeleton
 
 _EASING = 0.25  # of the way, at each end of the window
 _SHORTEST_LEAP = 0.2  # seconds; a runner is off the ground for less
+_MOST_SWERVE = 1.0  # radians
+_TOO_SHORT = 0.4  # sizes; a shorter way is not worth a swerve
 # In sizes a second:
 _SWAYING, _GOING = 0.08, 0.25
 _FLYING = 1.0  # what being in the air counts for, even straight up
@@ -49,6 +51,24 @@ def detours(moves: Floats, turns: Floats) -> Floats:
     """(..., 3): what is added to `moves` (..., 3) when they are made facing further round by `turns` (...)."""
     x, z, sine, shrink = moves[..., 0], moves[..., 2], np.sin(turns), np.cos(turns) - 1
     return vector.stack(shrink * x + sine * z, np.zeros_like(x), shrink * z - sine * x)
+
+
+def steered(progress: Floats, turn: Floats, swerve: Floats) -> Floats:
+    """How far the heading has been changed at some `progress`: by a `turn` in all, and by a `swerve` out and back."""
+    turns: Floats = progress * (turn + 4 * swerve * (1 - progress))
+    return turns
+
+
+def swerve_for(miss: Floats, moves: Floats, progress: Floats, turn: Floats, size: float) -> Floats:
+    """(...): the swerve that makes up most of a sideways `miss` (..., 3), where legs would otherwise cross.
+
+    `moves` (..., step, 3) are made at this `progress` (..., step) of a `turn` (...).
+    """
+    moves = moves + detours(moves, turn[..., None] * progress)
+    gain = vector.cross(vector.UP, (moves * (4 * progress * (1 - progress))[..., None]).sum(-2))  # for each radian
+    best = vector.dot(miss, gain) / (vector.dot(gain, gain) + (_TOO_SHORT * size) ** 2)
+    swerve: Floats = _MOST_SWERVE * np.tanh(best / _MOST_SWERVE)
+    return swerve
 
 
 def leap(airborne: Bools, times: Floats) -> Floats:
