@@ -66,6 +66,21 @@ def test_a_turn_on_the_spot_does_not_cross_the_legs():
     assert vector.angle(places[:, 0] - places[:, 1], places[:, 2] - places[:, 3]).max() < 0.7
 
 
+def test_a_foot_in_flight_is_not_seized_when_a_cut_says_that_it_is_planted():
+    def feet(modifiers):
+        run = motion.run(speed=5)
+        animator = Animator(HERO.with_clips(run, motion.idle()), count=20, modifiers=modifiers).play("run")
+        animator.seek(np.linspace(0, run.duration, 20))
+        for _ in range(30):
+            animator.step(1 / 60)
+        animator.play("idle", fade=0.3, inertial=True)
+        return np.array([animator.step(1 / 60).pose.positions(["leftFoot", "rightFoot"]) for _ in range(2)])
+
+    free, locked = feet([]), feet([FootLock()])
+    aloft = free[0, ..., 1] > 0.33  # an ankle so high has its toes well off the floor
+    assert vector.length(locked - free)[:, aloft].max() < 0.05  # the last hold is still dying away
+
+
 def test_weights_are_each_characters_own_and_a_teleport_forgets():
     lock = FootLock()
     animator, free = Animator(HERO, motion.idle(), count=3, modifiers=[lock]), Animator(HERO, motion.idle())

@@ -17,20 +17,20 @@ from supple.maths.jit import inline, kernel, routine
 from supple.maths.kernels import Vec
 
 _UP = (0.0, 1.0, 0.0)
-_GRIPPING, _LOOSING = 0.025, 0.04  # seconds
-_SETTLING, _SINKING, _RISING = 30.0, 30.0, 12.0  # rates, per second: of a foot to its height, and of the hips
+_GRIPPING, _LOOSING = 0.015, 0.04  # seconds
+_SETTLING, _SINKING, _RISING = 30.0, 50.0, 12.0  # rates, per second: of a foot to its height, and of the hips
 _SKIMMING = 0.015  # seconds; a foot that is not planted clears the floor by as far as it goes in this time
 _PAUSE = 0.08  # seconds of calm before a foot that stands awry is put right
 _MOST_TWIST = 0.35  # radians
 _STRAIGHTEST = 0.995  # of a leg's full reach
 # In legs:
 _SOFT_SOLE = 0.004  # over which the weight passes from one point of the sole to the next
-_CALM = 0.1  # a second
+_CALM, _FLYING = 0.1, 1.5  # a second
 _NEAR_FLOOR = 0.05
 _OTHER_FLOOR = 0.3  # a sole so far below y = 0 is meant to be there
 _CLEARANCE = 0.025  # of a foot that is on its way back
 _SKIM = 0.01  # the most that comes of `_SKIMMING`
-_MOST_SINK = 0.05
+_MOST_SINK = 0.07
 
 
 class Tuning(NamedTuple):
@@ -126,7 +126,9 @@ def _hold(
     if dt == 0:
         return
     _strain(legs, tuning, slip, hold, other)
-    planted = contact >= 0.5 and not hold["strained"]
+    # Just after an inertialized cut, the contact is the new clip's while the foot is still where the old one had it.
+    flying = height > near and abs(slip) > _FLYING * legs.length * dt
+    planted = contact >= 0.5 and not hold["strained"] and not flying
     grip = min(hold["grip"] + dt / _GRIPPING, 1.0) if planted else max(hold["grip"] - dt / _LOOSING, 0.0)
 
     push, left = hold["shift_rate"] + tuning.damping * shift, math.exp(-tuning.damping * dt)
@@ -135,8 +137,9 @@ def _hold(
     hold["shift"], hold["grip"] = free + grip * (held - free), grip
     hold["shift_rate"] = free_rate + grip * ((held - shift) / dt - free_rate)
 
-    lift: float = (1 - grip) * min(abs(shift) / 2, _CLEARANCE * legs.length)
-    lift -= grip * height * min(max(2 - abs(height) / near, 0.0), 1.0)
+    lift = (1 - grip) * min(float(abs(shift)) / 2, _CLEARANCE * legs.length)
+    nearness = min(max(2 - abs(height) / near, 0.0), 1.0)
+    lift -= grip * height * nearness
     hold["lift"] += (lift - hold["lift"]) * (1 - math.exp(-_SETTLING * dt))
     least = (1 - grip) * min(abs(slip) / dt * _SKIMMING, _SKIM * legs.length)
     if height > -_OTHER_FLOOR * legs.length:
