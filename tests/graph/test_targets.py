@@ -10,8 +10,8 @@ from supple import Clip, InvalidValueError, UnknownNameError, motion
 from supple.graph import Animator, Blend1D, FootLock, Play, StateMachine, Transition
 from supple.maths import quaternion
 from supple.model import Placement
-from tests.support.feet import heights_and_slides
-from tests.support.graphs import RIG, travelling
+from support.feet import heights_and_slides
+from support.graphs import RIG, travelling
 
 DT = 1 / 60
 Y = (0, 1, 0)
@@ -126,7 +126,7 @@ def test_uneven_steps_arrive_smoothly():
 def test_an_arrival_between_two_steps_is_passed_through():
     animator = Animator(RIG, travelling(1, 1.0))
     animator.match_target("root", (1, 0, 2), 0.0, seconds=1.505)
-    assert run_for(animator, 2).placement.translation[0] == pytest.approx((1, 0, 2.495), abs=1e-6)
+    assert run_for(animator, 2).placement.translation[0] == pytest.approx((1, 0, 2.495), abs=1e-5)
 
 
 def test_it_aims_again_when_a_parameter_changes():

@@ -12,9 +12,9 @@ from supple import Clip, InvalidValueError, SuppleWarning, UnknownNameError, mot
 from supple.maths import quaternion
 from supple.model import Trajectory
 from supple.motion import match_target
-from tests.support.feet import heights_and_slides, leg_length
-from tests.support.graphs import RIG, travelling
-from tests.support.outside import corpus
+from support.feet import heights_and_slides, leg_length
+from support.graphs import RIG, travelling
+from support.outside import corpus
 
 Y = (0, 1, 0)
 HERO = supple.load("mannequin")

@@ -166,21 +166,34 @@ class Targets:
         targets["leap"] = np.where(leaping, targets["leap"], np.minimum(leaps, targets["end"][:, None]))
 
         arm, turn = _at_arrival(targets, future, steps, ends - steps + 1)
-        turn = _weighed(targets, slice(3, 4), turn[:, None])[:, 0]
-        moves, progress = moves[..., :3] * taken[..., None], _made_up(targets, cover - np.diff(cover, prepend=0))
-        unbent = targets["goal"][:, :3] - future.places[:, 0, :3] - moves.sum(1) - arm - warp.detours(arm, turn)
-
-        def miss() -> Floats:
-            turns = warp.steered(progress, turn[:, None], targets["swerve"][:, None])
-            left: Floats = unbent - warp.detours(moves, turns).sum(1)
-            return left
-
-        if (is_first := targets["covered"] == 0).any():
-            swerve = warp.swerve_for(_weighed(targets, slice(3), miss()), moves, progress, turn, self._size)
-            targets["swerve"] += swerve * (is_first & targets["steers"])
-        shift = (miss() - targets["spared"][:, :3]) * (targets["weights"][:, :3] > 0)
-        targets["miss"] = np.column_stack([shift, turn])
+        progress = _made_up(targets, cover - np.diff(cover, prepend=0))
+        goal = targets["goal"][:, :3] - future.places[:, 0, :3]
+        targets["miss"] = self._miss(targets, goal, moves[..., :3] * taken[..., None], progress, arm, turn)
         return targets
+
+    def _miss(
+        self, targets: Records, goal: Floats, moves: Floats, progress: Floats, arm: Floats, turn: Floats
+    ) -> Floats:
+        """(row, 4) of a joint that would go by `moves` (row, step, 3) and an `arm`, and lack a `turn`.
+
+        The first aim also settles the swerve, and how much of the miss the weights leave for good.
+        """
+        weights, spared, swerve, first = (
+            targets["weights"],
+            targets["spared"],
+            targets["swerve"],
+            targets["covered"] == 0,
+        )
+        spared[first, 3] = (turn * (1 - weights[:, 3]))[first]
+        turn = np.where(weights[:, 3] > 0, turn - spared[:, 3], targets["miss"][:, 3])  # a swerve is undone even so
+        unbent = goal - moves.sum(1) - arm - warp.detours(arm, turn)
+        if first.any():
+            straight = unbent - warp.detours(moves, turn[:, None] * progress).sum(1)
+            spared[first, :3] = (straight * (1 - weights[:, :3]))[first]
+            wanted = warp.swerve_for(straight * weights[:, :3], moves, progress, turn, self._size)
+            swerve[first] = (wanted * targets["steers"])[first]
+        shift = unbent - warp.detours(moves, warp.steered(progress, turn[:, None], swerve[:, None])).sum(1)
+        return np.column_stack([(shift - spared[:, :3]) * (weights[:, :3] > 0), turn])
 
     def _airborne(self, contacts: Floats) -> Floats:
         """(...) from (..., 2)."""
@@ -209,11 +222,3 @@ def _made_up(targets: Records, cover: Floats) -> Floats:
     ahead, whole = targets["to_cover"][:, None], np.maximum(targets["covered"] + targets["to_cover"], 1e-300)[:, None]
     shares: Floats = 1 - warp.eased((ahead - cover) / whole) / np.maximum(warp.eased(ahead / whole), 1e-300)
     return shares
-
-
-def _weighed(targets: Records, axes: slice, miss: Floats) -> Floats:
-    """As much of a `miss` (row, axis) as is to be made up. The first aim settles how much of it is left for good."""
-    weights, is_first = targets["weights"][:, axes], targets["covered"][:, None] == 0
-    targets["spared"][:, axes] = np.where(is_first, (1 - weights) * miss, targets["spared"][:, axes])
-    wanted: Floats = (miss - targets["spared"][:, axes]) * (weights > 0)
-    return wanted
