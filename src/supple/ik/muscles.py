@@ -73,7 +73,8 @@ class Muscles:
             changed[heir] |= changed[missing]
         for heir, cone in self._cones.items():
             turns[..., heir, :] = cone.clamp(np.zeros(3), turns[..., heir, :])[1]
-        rotations = np.where(self._moved[changed].any(0)[:, None], self._rotations(turns), base.rotations)
+        moved = np.any(self._moved[changed], axis=0)
+        rotations = np.where(moved[:, None], self._rotations(turns), base.rotations)
         return self._with_loose_parts(replaced(base, shape, rotations=rotations), base, turns, changed)
 
     def _turns(self, pose: Pose) -> Floats:

@@ -52,12 +52,10 @@ class Range:
     def cone(self) -> Cone:
         """The limit of a joint whose axes are the T-pose's, and which rests in that pose."""
         ends = np.radians([(travel.low, travel.high) for travel in self.travels])
-        twist = np.sort(ends[0] * vector.dot(self.axes[0], vector.normalize(self.along)))
+        low, high = sorted((ends[0] * vector.dot(self.axes[0], vector.normalize(self.along))).tolist())
         first, second = (np.diff(ends[1:])[:, 0] / 2).tolist()
         centre = quaternion.from_rotation_vector(ends[1:].mean(1) @ self.axes[1:])
-        return Cone(
-            tuple(self.along), *twist.tolist(), (first, second), across=tuple(self.axes[1]), centre=tuple(centre)
-        )
+        return Cone(tuple(self.along), low, high, (first, second), across=tuple(self.axes[1]), centre=tuple(centre))
 
     def scaled(self, share: float) -> Range:
         """With every angle times `share`."""

@@ -104,7 +104,7 @@ def animate_in_detail(character: Character | FilePath, motions: Sequence[Motion]
         )
         results.append((source, replace(found, clip=found.clip.renamed(name))))
     reductions: list[Reduction] = []
-    clips = finished([found.clip for _, found in results], edits, target, reductions)
+    clips = finished([found.clip for _, found in results], edits, target, reductions, options.limits)
     return Animated(target.with_clips(*clips), clips, results, reductions)
 
 

@@ -8,6 +8,7 @@ from supple import motion
 from supple.model import Character, Clip, Clips
 from supple.motion.reduction.error import worst_error
 from supple.motion.reduction.storage import stored_bytes
+from supple.motion.retargeting import retarget_in_detail
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,12 +65,12 @@ def prepared(clip: Clip, edits: Edits, character: Character | None) -> Clip:
 
 
 def finished(
-    clips: Sequence[Clip], edits: Edits, character: Character, reductions: list[Reduction] | None
+    clips: Sequence[Clip], edits: Edits, character: Character, reductions: list[Reduction] | None, limits: bool = False
 ) -> list[Clip]:
-    """The edits that come after it, of clips that fit `character`."""
+    """The edits that come after it, of clips that fit `character`. `limits` keeps a join in range, too."""
     if edits.join and len(clips) > 1:
         joined = motion.join(*clips)
-        clips = [motion.retarget(joined, character, foot_lock=edits.foot_lock is not False)]
+        clips = [retarget_in_detail(joined, character, foot_lock=edits.foot_lock is not False, limits=limits).clip]
     return [_finished(clip, edits, character, reductions) for clip in clips]
 
 

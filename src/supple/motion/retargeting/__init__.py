@@ -22,6 +22,7 @@ from supple.motion.hands.figure import Figure
 from supple.motion.hands.keep import keep_hands
 from supple.motion.performance import Performance, key_grid
 from supple.motion.retargeting import creatures, humanoids
+from supple.motion.retargeting.ankles import planted_in_range
 from supple.motion.retargeting.in_range import LEGS, in_range
 from supple.motion.retargeting.shadows import with_shadows
 from supple.motion.retargeting.twist import spread_twist
@@ -142,6 +143,7 @@ def _between_humanoids(
         pose = in_range(pose, footing.rate, LEGS)
     if foot_lock:
         pose = lock_feet(pose, anatomy, soles, footing)
+        pose = planted_in_range(pose, anatomy, soles, footing) if limits else pose
     if hands and not own:
         pose = keep_hands(pose, _figure(target), source)
     if not own:

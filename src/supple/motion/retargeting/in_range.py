@@ -17,6 +17,7 @@ LEGS = tuple(side + part for side in SIDES for part in LEG)
 
 _OUT = 1e-4  # radians; less than this is rounding
 _JUMP = np.radians(3)  # a step that is so much longer for being clamped is eased
+_FASTEST = 35.0  # radians a second; so is a faster one, which is a capture's joint flipping over
 _EASE = 0.08  # seconds
 
 
@@ -67,11 +68,13 @@ def _clamped(turns: Floats, cone: Cone, rate: float) -> Floats | None:
     swing = angles[:, 1:] * (cone.swings > 0)
     swing /= np.maximum(vector.length(swing / np.maximum(cone.swings, 1e-12)), 1)[:, None]
     legal = np.column_stack([twist, swing])
-    if np.abs(legal - angles).max() < _OUT:
+    outside = np.abs(legal - angles).max(1) > _OUT
+    if not outside.any():
         return None
+    steps = _steps(cone.turn(legal))
+    jumps = (outside[1:] | outside[:-1]) & (steps > np.minimum(_steps(turns) + _JUMP, _FASTEST / rate))
+    near = curves.cover(np.append(jumps, 0.0), 1.5 * _EASE * rate)[:, None]
     # Legal angles are a convex set, so a blur of them is legal too.
-    jumps = np.append(_steps(cone.turn(legal)) > _steps(turns) + _JUMP, False)
-    near = curves.cover(jumps.astype(float), 1.5 * _EASE * rate)[:, None]
     return cone.turn(legal + near * (curves.smooth(legal, _EASE * rate, level=True) - legal))
 
 
