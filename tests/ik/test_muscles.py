@@ -11,6 +11,8 @@ from supple import Pose, Skeleton
 from supple.errors import InvalidValueError, NotHumanoidError, UnknownNameError
 from supple.ik import Muscles, anatomical_limits
 from supple.maths import quaternion, vector
+from supple.model.anatomy import ARMS, LEGS
+from supple.model.posing import oriented
 from supple.model.roles import opposite
 from support import remodel
 from support.outside import corpus
@@ -106,7 +108,7 @@ def test_the_same_values_point_the_limbs_the_same_way(name):
         ({"leftLowerLegBend": -1}, ("leftLowerLeg", "leftFoot"), -Y),
         ({"leftLowerLegBend": 0.125}, ("leftLowerLeg", "leftFoot"), -Z),  # 90 of 160 degrees
         ({"rightLowerArmBend": 0.125}, ("rightLowerArm", "rightHand"), Z),
-        ({"rightLowerArmBend": 0.125, "rightUpperArmTwist": 0.75}, ("rightLowerArm", "rightHand"), Y),
+        ({"rightLowerArmBend": 0.125, "rightUpperArmTwist": 0.6}, ("rightLowerArm", "rightHand"), Y),
         ({"spineBend": 1, "leftLowerArmBend": 0.125}, ("leftLowerArm", "leftHand"), -Y),
         ({"leftUpperArmForward": 90 / 140}, ("leftUpperArm", "leftLowerArm"), Z),
     ],
@@ -161,6 +163,26 @@ def test_ordinary_captures_are_in_range(take):
     skeleton = rig("characters/m2m_male.glb").skeleton
     clip = supple.retarget(supple.load(corpus(take)).clips[0], skeleton)
     assert degrees_clamped(clip.sample(clip.times[::4])).max() < 5
+
+
+@pytest.mark.parametrize(
+    ("limb", "upper", "lower"),
+    [
+        pytest.param(ARMS[0], (0.1, -0.75, -0.65), (-1, 0.2, 0), id="hand behind the back"),
+        pytest.param(ARMS[0], (0.2, -0.8, 0.55), (-0.5, 0.85, -0.1), id="hand to mouth"),
+        pytest.param(ARMS[0], (0, 1, 0.1), (0, 0, -1), id="arm overhead, elbow forward"),
+        pytest.param(ARMS[0], (0.8, 0.6, 0), (-1, 0.2, -0.2), id="hand behind the head"),
+        pytest.param(ARMS[0], (-0.4, -0.4, 0.8), (-0.7, 0.4, -0.5), id="hand on the other shoulder"),
+        pytest.param(LEGS[0], (0.3, 0.55, 0.8), (-0.1, -0.85, -0.5), id="deep squat"),
+        pytest.param(LEGS[0], (0.7, 0, 0.7), (-1, -0.3, -0.2), id="cross-legged"),
+    ],
+)
+def test_everyday_postures_are_in_range(limb, upper, lower):
+    t_pose = rig("rolled, in an A-pose").pose({})
+    bones = [t_pose.skeleton.index(role) for role in (limb.upper, limb.lower)]
+    turns = limb.turn(np.array([upper, lower]), np.cross(upper, lower))
+    pose = oriented(t_pose, dict(zip(bones, quaternion.multiply(turns, t_pose.orientations(bones)), strict=True)))
+    assert degrees_clamped(pose).max() < 0.01
 
 
 def test_every_joint_between_two_roles_has_a_limit_and_the_hips_and_loose_feet_have_none():

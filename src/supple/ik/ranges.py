@@ -100,14 +100,14 @@ _MIDLINE = {
 _LEFT_SIDE = {
     "Eye": Range(FORWARD, Travel("Up", -40, 35, UP), Travel("Out", -45, 45, LEFT), _play(10)),
     "UpperLeg": Range(
-        -UP, Travel("Forward", -55, 145, FORWARD), Travel("Out", -45, 85, LEFT), Travel("Twist", -65, 75, UP)
+        -UP, Travel("Forward", -55, 145, FORWARD), Travel("Out", -45, 85, LEFT), Travel("Twist", -65, 95, UP)
     ),
     "LowerLeg": Range(-UP, Travel("Bend", 0, 160, -FORWARD), _play(0), _play(0)),
     "Foot": Range(FORWARD, Travel("Up", -75, 55, UP), Travel("Out", -50, 50, LEFT), Travel("Twist", -45, 45)),
     "Toes": Range(FORWARD, Travel("Up", -50, 85, UP), _play(20), _play(20)),
     "Shoulder": Range(LEFT, Travel("Up", -30, 50, UP), Travel("Forward", -40, 40, FORWARD), _play(35)),
     "UpperArm": Range(
-        LEFT, Travel("Up", -120, 110, UP), Travel("Forward", -85, 140, FORWARD), Travel("Twist", -120, 120, -LEFT)
+        LEFT, Travel("Up", -120, 110, UP), Travel("Forward", -85, 140, FORWARD), Travel("Twist", -120, 150, -LEFT)
     ),
     "LowerArm": Range(LEFT, Travel("Bend", 0, 160, FORWARD), _play(0), Travel("Twist", -90, 90, -LEFT)),
     "Hand": Range(
