@@ -1,6 +1,6 @@
 """Turning shoulders and elbows, smoothly and by as little as will do.
 
-The whole clip is solved at once, so every correction can ease in before it is needed. Corrections are (frame, side, 4):
+The whole clip is solved at once, so every correction can ease in before it is needed. Corrections are (..., side, 4):
 a swing about the shoulder, as a rotation vector in model space, and a fold of the elbow.
 """
 
@@ -16,7 +16,7 @@ from supple.model.posing import carried_point, oriented, positioned, replaced
 from supple.model.stance import pair
 from supple.motion.hands.arms import ELBOW, SHOULDER, WRIST
 from supple.motion.hands.figure import Figure, Posed
-from supple.motion.performance import Performance
+from supple.motion.hands.steps import Steps
 
 _BLURS = (0.14, 0.1, 0.07)  # seconds
 _MOST_PUSH, _MOST_REACH = np.radians([35, 80])  # an arm's correction: to clear the body; to meet the other hand
@@ -31,10 +31,10 @@ class Demands(NamedTuple):
     """What the arms should do.
 
     Attributes:
-        allowed: (frame, side, point) how deep in the body each point may be.
-        gaps: (frame, 3) where the left palm should be from the right.
-        closeness: (frame,) how much that counts, from 0 to 1.
-        unmet: (frame,) whether there is anything to do.
+        allowed: (step, side, point) how deep in the body each point may be.
+        gaps: (step, 3) where the left palm should be from the right.
+        closeness: (step,) how much that counts, from 0 to 1.
+        unmet: (step,) whether there is anything to do.
     """
 
     allowed: Floats
@@ -43,51 +43,55 @@ class Demands(NamedTuple):
     unmet: Bools
 
 
-def corrected(pose: Pose, figure: Figure, body: Posed, demands: Demands, source: Performance) -> Pose:
-    """`pose` (frame,), in which the `figure` has this `body`, with the demands met as nearly as looks natural."""
+def corrected(pose: Pose, figure: Figure, body: Posed, demands: Demands, steps: Steps) -> Pose:
+    """`pose` (frame,) with the demands met as nearly as looks natural. `body` is the `figure` in it, at the `steps`."""
     from supple.motion.hands import kernels
 
     anatomy, closeness = figure.anatomy, demands.closeness
-    uppers = pair(anatomy.skeleton, "UpperArm")
-    orientations = pose.orientations([*uppers, anatomy.chest])
-    hinges = quaternion.rotate(quaternion.change(anatomy.t_pose[uppers], orientations[:, :2]), _HINGES)
+    orientations = pose[steps.frames].orientations([*pair(anatomy.skeleton, "UpperArm"), anatomy.chest])
+    hinges, chest = _hinges(anatomy, orientations[:, :2]), orientations[:, 2:]
     given = [frozen(array, np.float64) for array in (hinges, demands.allowed, demands.gaps, closeness)]
-    angles, most = np.zeros((len(pose), 2, 4)), _MOST_PUSH + closeness * (_MOST_REACH - _MOST_PUSH)
-    # Each round solves frame by frame for what is still lacking, and adds that blurred, less than the round before.
+    angles, most = np.zeros((len(hinges), 2, 4)), _MOST_PUSH + closeness * (_MOST_REACH - _MOST_PUSH)
+    # Each round solves step by step for what is still lacking, and adds that blurred, less than the round before.
     for blur in _BLURS:
         solved, limits = angles.copy(), frozen(most * (demands.unmet | angles.any((1, 2))), np.float64)
         kernels.correct(body, *given, limits, figure.arms.length, np.empty((8, 9)), solved.reshape(-1, 8))
-        angles += _blurred(solved - angles, orientations[:, 2:], source, blur)
-    share = _tolerable(angles, hinges, body, figure.girth, source)
+        angles += _blurred(solved - angles, chest, steps, blur)
+    share = _tolerable(angles, hinges, body, figure.girth, steps)
     share += closeness[:, None] * (1 - share)
-    return _turned(pose, anatomy, angles * share[..., None], hinges)
+    return _turned(pose, anatomy, steps.at_every_frame(angles * share[..., None]))
 
 
-def _blurred(angles: Floats, chest: Floats, source: Performance, seconds: float) -> Floats:
+def _hinges(anatomy: Anatomy, upper_arms: Floats) -> Floats:
+    """(..., side, 3): the elbows' axes, from the orientations of the `upper_arms`."""
+    return quaternion.rotate(quaternion.change(anatomy.t_pose[pair(anatomy.skeleton, "UpperArm")], upper_arms), _HINGES)
+
+
+def _blurred(angles: Floats, chest: Floats, steps: Steps, seconds: float) -> Floats:
     """Smoothed as the chest sees them, so that a spin of the whole body takes nothing away."""
     angles[..., :3] = quaternion.rotate(quaternion.inverse(chest), angles[..., :3])
-    angles = source.blurred(angles, seconds, level=True)
+    angles = steps.blurred(angles, seconds)
     angles[..., :3] = quaternion.rotate(chest, angles[..., :3])
     return np.where(np.abs(angles) < _NOTHING, 0, angles)
 
 
-def _tolerable(angles: Floats, hinges: Floats, body: Posed, girth: float, source: Performance) -> Floats:
-    """(frame, side): the share of each correction that does not keep a bone too far from its direction for long."""
+def _tolerable(angles: Floats, hinges: Floats, body: Posed, girth: float, steps: Steps) -> Floats:
+    """(step, side): the share of each correction that does not keep a bone too far from its direction for long."""
     bones = vector.normalize(np.diff(body.points[:, :, [SHOULDER, ELBOW, WRIST]], axis=2))
     turns = np.stack([angles[..., :3], angles[..., :3] + angles[..., 3:] * hinges], axis=2)
-    lasting = source.blurred(vector.length(vector.cross(turns, bones)), _LASTING, level=True)
+    lasting = steps.blurred(vector.length(vector.cross(turns, bones)), _LASTING)
     lasting, most = np.maximum(lasting.max(2), _NOTHING), np.interp(girth, _GIRTHS, _MOST_LASTING)
     share: Floats = curves.soft_limit(lasting, 0.8 * most, most) / lasting
     return share
 
 
-def _turned(pose: Pose, anatomy: Anatomy, angles: Floats, hinges: Floats) -> Pose:
-    """`pose` with these corrections, and bit for bit the same in frames that have none."""
+def _turned(pose: Pose, anatomy: Anatomy, angles: Floats) -> Pose:
+    """`pose` with these corrections, and with the very same rotations in frames that have none."""
     hands = [anatomy.joints[arm.end] for arm in ARMS if arm.end in anatomy.joints]
     joints = pair(anatomy.skeleton, "UpperArm") + pair(anatomy.skeleton, "LowerArm") + hands
-    swings = quaternion.from_rotation_vector(angles[..., :3])
-    folds = quaternion.multiply(swings, quaternion.from_axis_angle(hinges, angles[..., 3]))
     wanted = pose.orientations(joints)
+    hinges, swings = _hinges(anatomy, wanted[:, :2]), quaternion.from_rotation_vector(angles[..., :3])
+    folds = quaternion.multiply(swings, quaternion.from_axis_angle(hinges, angles[..., 3]))
     wanted[:, :4] = quaternion.multiply(np.hstack([swings, folds]), wanted[:, :4])
     turned = oriented(pose, dict(zip(joints, wanted.swapaxes(0, 1), strict=True)))
     wrists = {
@@ -95,11 +99,7 @@ def _turned(pose: Pose, anatomy: Anatomy, angles: Floats, hinges: Floats) -> Pos
         for hand, forearm in anatomy.loose_ends().items()
         if hand in hands
     }
-    idle = ~angles.any((1, 2))[:, None, None]
-    return replaced(
-        pose,
-        rotations=np.where(idle, pose.rotations, turned.rotations),
-        translations=np.where(idle, pose.translations, positioned(turned, wrists).translations)
-        if wrists
-        else pose.translations,
-    )
+    turned, idle = positioned(turned, wrists), ~angles.any((1, 2))
+    rotations = turned.rotations.copy()
+    rotations[idle] = pose.rotations[idle]
+    return replaced(turned, rotations=rotations)

@@ -9,12 +9,13 @@ from supple.model.anatomy import ARMS, Anatomy
 from supple.motion.hands.arms import PALM, Arms
 from supple.motion.hands.correction import Demands, corrected
 from supple.motion.hands.figure import Figure, Posed
+from supple.motion.hands.steps import Steps
 from supple.motion.performance import Performance
 
 _TOUCHING, _APART = 0.25, 0.5  # between the source's palms, in arms
 _WRISTS_APART = 0.8  # arms; then so are the palms, however the hands are turned
-_SLACK = 0.015  # arms; a solid stands a little proud of the skin
-_HOLD = 0.04  # seconds
+_SLACK = 0.025  # arms; a solid stands a little proud of the skin
+_HOLD = 0.06  # seconds by which a touch is drawn out, so that a quick clap is met in full
 
 
 def keep_hands(pose: Pose, figure: Figure, source: Performance) -> Pose:
@@ -22,18 +23,21 @@ def keep_hands(pose: Pose, figure: Figure, source: Performance) -> Pose:
 
     The hands keep their orientations. Frames that are not near to one in need are left exactly as they are.
     """
-    ours, length = figure.posed(pose), figure.arms.length
+    steps = Steps(source)
+    ours, length = figure.posed(pose[steps.frames]), figure.arms.length
     depths, may_touch = ours.depths(), _has_hands(figure.anatomy) and _wrists_meet(source)
     if not may_touch and depths.max() <= _SLACK * length:
         return pose
     performer = Figure(source.anatomy)
-    theirs = performer.posed(source.pose)
+    theirs = performer.posed(source.pose[steps.frames])
     allowed = (theirs.depths() / performer.arms.length + _SLACK) * length
     their_gaps, gaps = _gaps(theirs), _gaps(ours)
-    closeness = _closeness(vector.length(their_gaps) / performer.arms.length, source) * may_touch
-    gaps += closeness[:, None] * (_scaled(their_gaps, performer.arms, figure.arms) - gaps)
-    needy = (depths > allowed).any((1, 2)) | (closeness > 0)
-    return corrected(pose, figure, ours, Demands(allowed, gaps, closeness, needy), source) if needy.any() else pose
+    closeness = curves.smoothstep(vector.length(their_gaps) / performer.arms.length, _APART, _TOUCHING) * may_touch
+    if closeness.any():
+        closeness = steps.covered(closeness, _HOLD)
+        gaps += closeness[:, None] * (_scaled(their_gaps, performer.arms, figure.arms) - gaps)
+    unmet = (depths > allowed).any((1, 2)) | (closeness > 0)
+    return corrected(pose, figure, ours, Demands(allowed, gaps, closeness, unmet), steps) if unmet.any() else pose
 
 
 def _has_hands(anatomy: Anatomy) -> bool:
@@ -44,32 +48,19 @@ def _wrists_meet(source: Performance) -> bool:
     """A quick test of whether the hands may ever touch."""
     if not _has_hands(source.anatomy):
         return False
-    arm, wrists = (
-        source.places[0, [source.anatomy.joints[role] for role in (ARMS[0].upper, ARMS[0].lower, ARMS[0].end)]],
-        source.both("Hand"),
-    )
-    return bool(
-        vector.length(wrists[:, 0] - wrists[:, 1]).min() < _WRISTS_APART * vector.length(np.diff(arm, axis=0)).sum()
-    )
+    joints, (left, right) = source.anatomy.joints, ARMS
+    arm = np.diff(source.places[0, [joints[left.upper], joints[left.lower], joints[left.end]]], axis=0)
+    gaps = source.places[:, joints[left.end]] - source.places[:, joints[right.end]]
+    return bool(vector.length(gaps).min() < _WRISTS_APART * vector.length(arm).sum())
 
 
 def _gaps(figure: Posed) -> Floats:
-    """(frame, 3): from the right palm to the left."""
+    """(step, 3): from the right palm to the left."""
     return figure.points[:, 0, PALM].astype(np.float64) - figure.points[:, 1, PALM]
 
 
-def _closeness(distances: Floats, source: Performance) -> Floats:
-    """(frame,): 1 where the hands touch and 0 where they are apart; widened, so that a quick clap is met in full."""
-    closeness = curves.smoothstep(distances, _APART, _TOUCHING)
-    if not closeness.any():
-        return closeness
-    lap = 0 if source.cycle_travel is None else len(closeness) - 1
-    laps = np.concatenate([closeness[:lap], closeness, closeness[1 : lap + 1]])
-    return curves.cover(laps, _HOLD * source.rate)[lap : lap + len(closeness)]
-
-
 def _scaled(gaps: Floats, theirs: Arms, ours: Arms) -> Floats:
-    """Their `gaps` (frame, 3) between palms, for hands as long and as thick as ours."""
+    """Their `gaps` (step, 3) between palms, for hands as long and as thick as ours."""
     scale, their_radius = ours.hand / theirs.hand, theirs.radii[:, PALM].mean()
     padding = max(2 * (ours.radii[:, PALM].mean() - scale * their_radius), 0)
     scaled: Floats = gaps * (scale + padding / np.hypot(vector.length(gaps), their_radius))[:, None]

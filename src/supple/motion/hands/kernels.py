@@ -18,10 +18,12 @@ from supple.motion.hands.figure import Posed
 
 _STEPS = 6
 _LONGEST_STEP, _SETTLED = 0.3, 2e-3  # radians
-_BODY, _GAP, _JOINT = 60.0, 20.0, 60.0  # the weights of errors, in arms or radians, against that of a step
+_BODY, _GAP, _JOINT = 60.0, 60.0, 60.0  # the weights of errors, in arms or radians, against that of a step
 _STRAIGHTEST, _MOST_BEND = math.radians(12), math.radians(150)
 _ROUNDING = 0.06  # arms; faces that are this nearly the nearest share in the way out
-_LEAN, _DEEP = 2.0, 0.08  # how strongly a hanging arm prefers its own side, from this many arms deep
+_DEEP = 0.04  # arms; so deep, a hanging arm goes as much to its own side as by the nearest way
+_MOST_LEAN = 2.0
+_SQUEEZE = 0.97  # how much of their weight an elbow and a forearm give up, so that the hands can meet
 
 Arm = tuple[Vec, Vec, Vec]  # the upper bone, the lower bone and the hinge
 
@@ -65,8 +67,8 @@ def correct(
                 for column in range(9):
                     system[row, column] = 1.0 if row == column else 0.0
             left, right = _arm(body, hinges, angles, i, 0), _arm(body, hinges, angles, i, 1)
-            wanting = _clear(body, allowed, i, 0, left, length, system)
-            wanting |= _clear(body, allowed, i, 1, right, length, system)
+            wanting = _clear(body, allowed, closeness[i], i, 0, left, length, system)
+            wanting |= _clear(body, allowed, closeness[i], i, 1, right, length, system)
             if closeness[i] > 0:
                 gap = plus(_moved(body, i, 0, PALM, left), _moved(body, i, 1, PALM, right), -1.0)
                 _close(plus(vec(gaps[i]), gap, -1.0), closeness[i], left, right, length, system)
@@ -167,24 +169,25 @@ def _aside(body: Posed, i: int, side: int, arm: Arm) -> Vec:
     """
     outward = k.unit(plus(vec(body.points[i, side, SHOULDER]), vec(body.points[i, 1 - side, SHOULDER]), -1.0))
     hanging = max(k.dot(k.unit(arm[1]), k.rotate(_turn(body, i, 0), (0.0, -1.0, 0.0))), 0.0)
-    return plus((0.0, 0.0, 0.0), outward, _LEAN * hanging**2)
+    return plus((0.0, 0.0, 0.0), outward, hanging**2)
 
 
 @routine
-def _clear(body: Posed, allowed: Floats, i: int, side: int, arm: Arm, length: float, system: Floats) -> bool:
+def _clear(
+    body: Posed, allowed: Floats, closeness: float, i: int, side: int, arm: Arm, length: float, system: Floats
+) -> bool:
     """Demand that each ball which is too deep in a solid come out, and say whether any is."""
     found, aside = False, _aside(body, i, side, arm)
     for point in range(ELBOW, allowed.shape[2]):
         place, radius = _moved(body, i, side, point, arm), body.radii[side, point]
+        weight = _BODY / length**2 * (1 - _SQUEEZE * closeness if point < WRIST else 1.0)
         for solid in range(len(body.faces)):
             local = _local(body, i, solid, place)
             depth = _depth(body, solid, local, radius) if _near(body, solid, local, radius) else 0.0
             if depth > allowed[i, side, point]:
                 way = k.rotate(_turn(body, i, solid), _way_out(body, solid, local, depth - radius + _ROUNDING * length))
-                way = k.unit(plus(way, aside, min(depth / (_DEEP * length), 1.0)))
-                _demand_of(
-                    side, _rates(arm, _share(point), way), depth - allowed[i, side, point], _BODY / length**2, system
-                )
+                way = k.unit(plus(way, aside, min(depth / (_DEEP * length), _MOST_LEAN)))
+                _demand_of(side, _rates(arm, _share(point), way), depth - allowed[i, side, point], weight, system)
                 found = True
     return found
 
