@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from supple.maths import quaternion, transform, vector
-from supple.maths.arrays import Floats, frozen
+from supple.maths.arrays import LANES, Floats, frozen
 from supple.model import Pose
 from supple.model.pose import rows
 from supple.model.posing import oriented, positioned, replaced
@@ -31,32 +31,33 @@ def solve(
     from supple.ik.limb_build import limb_of
     from supple.ik.pose_kernels import Locals
 
-    limb, count, none = limb_of(chain), len(positions), np.empty((0, 4))
-    start = _with_legal_riders(limb, start)
+    limb, count = limb_of(chain), len(positions)
+    start, padded = _with_legal_riders(limb, start), -(-count // LANES) * LANES
     read = _attached(limb, start)
-    arrays = [rows(array, 2) for array in (read.translations, read.rotations, read.scales)]
-    others = [frozen(none if array is None else array, np.float64) for array in (rotations, pole)]
-    out = kernels.Solved(np.empty((count, 3, 4), np.float32), np.empty(count), np.empty(count), none)
-
-    def run(aims: Floats) -> bool:
-        goals = kernels.Goals(frozen(aims, np.float64), others[0], others[1], float(softness))
-        return count > 0 and kernels.solve(limb.build, limb.line, limb.signs, Locals(*arrays), goals, out)
+    arrays = Locals(*(rows(array, 2) for array in (read.translations, read.rotations, read.scales)))
+    goals = kernels.Goals(_single(positions), _single(rotations), _single(pole), float(softness))
+    out = kernels.Solved(*(np.zeros(shape, np.float32) for shape in ((padded, 3, 4), padded, padded, (0, 1, 4))))
 
     def pose() -> Pose:
         turned = np.broadcast_to(start.rotations, (count, *start.rotations.shape[-2:])).copy()
-        turned[:, limb.joints] = out.rotations * limb.mirroring if limb.mirroring.min() < 0 else out.rotations
+        solved = out.rotations[:count]
+        turned[:, limb.joints] = solved * limb.mirroring if limb.mirroring.min() < 0 else solved
         posed = replaced(start, (count,), rotations=turned)
         return _end_carried(limb, posed) if limb.loose else posed
 
-    if not run(positions):
-        return pose, out.errors, out.angles
+    uneven = count > 0 and kernels.solve(limb.build, limb.line, limb.signs, arrays, goals, out)
+    errors, aims = out.errors[:count], positions
     # An uneven scale shears the limb, which no closed form allows for: aim off by as much as it displaces the end.
-    out, aims = out._replace(ends=np.empty((count, 3))), positions
-    for _ in range(_CORRECTIONS):
-        run(aims)
-        ends = transform.apply(pose().matrices(limb.joints[2:])[:, 0], np.array(chain.offset))
-        aims = positions + out.ends - ends
-    return pose, vector.length(ends - positions), out.angles
+    for _ in range(_CORRECTIONS * uneven):
+        out = out._replace(chords=np.zeros_like(out.chords), misses=np.empty((padded, 1, 4), np.float32))
+        kernels.solve(limb.build, limb.line, limb.signs, arrays, goals._replace(positions=_single(aims)), out)
+        misses = transform.apply(pose().matrices(limb.joints[2:])[:, 0], np.array(chain.offset)) - positions
+        errors, aims = vector.length(misses), aims + out.misses[:count, 0, :3] - misses
+    return pose, errors.astype(np.float64), (4 * np.arcsin(out.chords[:count] / 2)).astype(np.float64)
+
+
+def _single(goals: Floats | None) -> Floats:
+    return frozen(np.empty((0, 1, 3)) if goals is None else goals[:, None], np.float32)
 
 
 def _attached(limb: Limb, pose: Pose) -> Pose:

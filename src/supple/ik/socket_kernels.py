@@ -1,20 +1,22 @@
-"""Joint limits without trigonometry, for the two-bone solver.
+"""Joint limits without trigonometry, eight at a time, for the two-bone solver.
 
 A joint's local rotation is restated as a turn from the middle of its range: a twist about +X, then a swing. The oval of
 its swing is drawn in sines of half angles, which puts it just inside the limit's own oval, touching at the four ends.
 """
 
-import math
 from typing import NamedTuple
 
 from supple.maths import kernels as k
+from supple.maths import lane_kernels as lanes
 from supple.maths.jit import inline
 from supple.maths.kernels import Quat, Vec
+from supple.maths.lane_kernels import TINY, anywhere, least, magnitude, most, normalized, signed, where
+from supple.maths.simd import Lanes
 
-TINY = 1e-24
-NARROWEST = 1e-9  # a swing of none
+NARROWEST = 1e-6  # a swing of none
 
-_SWIVELS = 6
+_SWIVELS = 12
+_DAMPING = 2.0
 _WEAK_TWIST = 0.15  # a swivel that twists the joint less than this for its size is a poor way to twist it
 
 
@@ -30,17 +32,10 @@ class Socket(NamedTuple):
 
 
 @inline
-def normalized(q: Quat) -> Quat:
-    """At unit length, with w not below zero."""
-    size = k.dot4(q, q)
-    return k.scale4(q, math.copysign(1 / math.sqrt(size), q[3])) if size > TINY else (0.0, 0.0, 0.0, 1.0)
-
-
-@inline
 def centred(socket: Socket, rotation: Quat) -> Quat:
     """The turn from mid-range of a local `rotation`, with w not below zero."""
     turn = k.multiply(k.multiply(socket.before, rotation), socket.after)
-    return k.scale4(turn, math.copysign(1.0, turn[3]))
+    return k.scale4(turn, signed(1.0, turn[3]))
 
 
 @inline
@@ -50,12 +45,11 @@ def local(socket: Socket, turn: Quat) -> Quat:
 
 
 @inline
-def is_legal(socket: Socket, turn: Quat) -> bool:
-    """Whether a `centred` turn is within the limit, but for rounding."""
+def is_illegal(socket: Socket, turn: Quat) -> Lanes:
+    """A test of a `centred` turn, which allows for rounding."""
     x, y, z, w = turn
-    across, over = (w * y - x * z) / socket.swing_y, (w * z + x * y) / socket.swing_z
-    twist_fits = abs(x) * socket.twist_cosine <= w * socket.twist_sine + 1e-7
-    return bool(twist_fits & (across * across + over * over < (w * w + x * x) * (1 + 1e-6)))
+    across, over = (w * y - x * z) * (1 / socket.swing_y), (w * z + x * y) * (1 / socket.swing_z)
+    return most(_over_twisted(socket, turn) - 3e-7, across * across + over * over - (w * w + x * x) * (1 + 2e-6))
 
 
 @inline
@@ -67,66 +61,73 @@ def twist_of(turn: Quat) -> Quat:
 @inline
 def legal_twist(socket: Socket, twist: Quat) -> Quat:
     """The nearest to a `twist` whose w is not below zero."""
-    if abs(twist[0]) <= socket.twist_sine:
-        return twist
-    return math.copysign(socket.twist_sine, twist[0]), 0.0, 0.0, socket.twist_cosine
+    end = signed(socket.twist_sine, twist[0]), 0.0, 0.0, socket.twist_cosine
+    legal: Quat = where(_over_twisted(socket, twist), end, twist)
+    return legal
 
 
 @inline
 def clamped(socket: Socket, turn: Quat) -> Quat:
     """The legal turn that is nearest to a `centred` one."""
     twist = twist_of(turn)
-    _, y, z, _ = k.multiply(turn, k.inverse(twist))
-    y, z = y * (socket.swing_y > NARROWEST), z * (socket.swing_z > NARROWEST)
-    shrink = 1 / math.sqrt(max((y / socket.swing_y) ** 2 + (z / socket.swing_z) ** 2, 1.0))
-    y, z = y * shrink, z * shrink
-    return k.multiply((0.0, y, z, math.sqrt(max(1 - y * y - z * z, 0.0))), legal_twist(socket, twist))
+    _, y, z, w = k.multiply(turn, k.inverse(twist))
+    across, over = (
+        y * ((socket.swing_y > NARROWEST) / socket.swing_y),
+        z * ((socket.swing_z > NARROWEST) / socket.swing_z),
+    )
+    shrink = 1 / lanes.root(most(across * across + over * over, 1.0))
+    y, z = across * shrink * socket.swing_y, over * shrink * socket.swing_z
+    return k.multiply((0.0, y, z, most(lanes.root(1 - y * y - z * z), w)), legal_twist(socket, twist))
 
 
 @inline
 def swivelled(socket: Socket, turn: Quat, axis: Vec) -> Quat:
     """A `centred` turn carried on about a unit `axis` until it is legal, or as nearly so as that can make it."""
     spin = axis[0], axis[1], axis[2], 0.0
-    turn = _untwisted(socket, turn, spin)
+    turn, going = _untwisted(socket, turn, spin), lanes.spread(1.0)
     for _ in range(_SWIVELS):
-        step = _swing_step(socket, turn, k.multiply(spin, turn))
-        if abs(step) < 1e-8:
+        ahead = k.multiply(spin, turn)
+        step = _swing_step(socket, turn, ahead)
+        going = least(going, magnitude(step) - 3e-7)
+        if not anywhere(going):
             break
-        before, turn = turn, _untwisted(socket, normalized(k.add_scaled4(turn, k.multiply(spin, turn), step)), spin)
-        if abs(k.dot4(before, turn)) > 1 - 1e-13:
-            break
+        stepped = _untwisted(socket, normalized(k.add_scaled4(turn, ahead, step)), spin)
+        turn, going = where(going, stepped, turn), least(going, magnitude(k.dot4(stepped, ahead)) - 3e-7)
     return turn
+
+
+@inline
+def _over_twisted(socket: Socket, turn: Quat) -> Lanes:
+    return magnitude(turn[0]) * socket.twist_cosine - turn[3] * socket.twist_sine
 
 
 @inline
 def _untwisted(socket: Socket, turn: Quat, spin: Quat) -> Quat:
     """Swivel until the twist is legal, in one step: the swivels of `turn` are the sums of it and `spin * turn`."""
-    x, _, _, w = turn
-    if abs(x) * socket.twist_cosine <= w * socket.twist_sine:
+    over, (x, _, _, w) = _over_twisted(socket, turn), turn
+    if not anywhere(over):
         return turn
     # A twist that is wanted right behind the range is given up, so that it never flips from one end to the other.
-    held = min(2 * w / max(math.sqrt(w * w + x * x) * socket.twist_cosine, TINY), 1.0)
-    sine = math.copysign(socket.twist_sine * held, x)
-    cosine = socket.twist_cosine if held == 1 else math.sqrt(1 - sine * sine)
-    ahead = k.multiply(spin, turn)
-    rate = w * ahead[0] - x * ahead[3]
-    fit = k.add_scaled4(k.scale4(turn, ahead[0] * cosine - ahead[3] * sine), ahead, w * sine - x * cosine)
-    fit = normalized(fit)
-    if abs(rate) >= _WEAK_TWIST:
-        return fit
-    share = (rate / _WEAK_TWIST) ** 2
-    return normalized(k.add_scaled4(k.scale4(turn, 1 - share), fit, math.copysign(share, k.dot4(turn, fit))))
+    held = least(2 * w / most(lanes.root(w * w + x * x) * socket.twist_cosine, TINY), 1.0)
+    sine, ahead = signed(socket.twist_sine * held, x), k.multiply(spin, turn)
+    cosine = where(1 - held, lanes.root(1 - sine * sine), socket.twist_cosine)
+    fit = normalized(k.add_scaled4(k.scale4(turn, ahead[0] * cosine - ahead[3] * sine), ahead, w * sine - x * cosine))
+    strength = (w * ahead[0] - x * ahead[3]) * (1 / _WEAK_TWIST)
+    share = least(strength * strength, 1.0)
+    mixed = normalized(k.add_scaled4(k.scale4(turn, 1 - share), fit, signed(share, k.dot4(turn, fit))))
+    untwisted: Quat = where(over, mixed, turn)
+    return untwisted
 
 
 @inline
-def _swing_step(socket: Socket, turn: Quat, ahead: Quat) -> float:
+def _swing_step(socket: Socket, turn: Quat, ahead: Quat) -> Lanes:
     """How much of `ahead` brings the swing to the oval: Newton's step, damped to settle even if nothing does."""
     (x, y, z, w), (dx, dy, dz, dw) = turn, ahead
-    per_y, per_z, per_twist = 1 / socket.swing_y**2, 1 / socket.swing_z**2, 1 / max(w * w + x * x, TINY)
-    across, over = w * y - x * z, w * z + x * y
+    narrower = min(socket.swing_y, socket.swing_z)
+    per_y, per_z = (narrower / socket.swing_y) ** 2, (narrower / socket.swing_z) ** 2
+    across, over, per_twist = w * y - x * z, w * z + x * y, 1 / most(w * w + x * x, 1e-12)
     size = (across * across * per_y + over * over * per_z) * per_twist
-    if size <= 1:
-        return 0.0
     d_across, d_over = dw * y + w * dy - dx * z - x * dz, dw * z + w * dz + dx * y + x * dy
     slope = 2 * (across * d_across * per_y + over * d_over * per_z - size * (w * dw + x * dx)) * per_twist
-    return float((1 - size) * slope / (slope * slope + (size - 1) * 2 * max(per_y, per_z)))
+    excess = size - narrower**2
+    return where(excess, 0 - excess * slope / (slope * slope + _DAMPING * excess + TINY), 0.0)
