@@ -40,7 +40,7 @@ class Bulk(NamedTuple):
     @staticmethod
     def of(anatomy: Anatomy, skin: Mapping[int, Floats]) -> Bulk:
         """Around the `skin` (point, 3) that each of the `body_joints` carries; or a usual body, if there is none."""
-        head = anatomy.joints.get("head")
+        head = anatomy.joints.get("head", -1)
         hulls = {
             joint: np.einsum("pi,if->pf", skin[joint], NORMALS).max(0)
             for joint in body_joints(anatomy)

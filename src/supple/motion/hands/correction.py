@@ -19,7 +19,7 @@ from supple.motion.hands.figure import Figure, Posed
 from supple.motion.hands.steps import Steps
 
 _BLURS = (0.14, 0.1, 0.07)  # seconds
-_MOST_PUSH, _MOST_REACH = np.radians([35, 80])  # an arm's correction: to clear the body; to meet the other hand
+_MOST_PUSH, _MOST_REACH = np.radians([45, 80])  # an arm's correction: to clear the body; to meet the other hand
 # An arm that is held far out for long changes the motion's character, and only a stout body excuses much of that.
 _LASTING = 0.5  # seconds
 _GIRTHS, _MOST_LASTING = (0.29, 0.36), np.radians([8.5, 17.5])  # of a slim and of a stout figure
@@ -47,15 +47,15 @@ def corrected(pose: Pose, figure: Figure, body: Posed, demands: Demands, steps: 
     """`pose` (frame,) with the demands met as nearly as looks natural. `body` is the `figure` in it, at the `steps`."""
     from supple.motion.hands import kernels
 
-    anatomy, closeness = figure.anatomy, demands.closeness
+    anatomy, length, system = figure.anatomy, figure.arms.length, np.empty((8, 9))
     orientations = pose[steps.frames].orientations([*pair(anatomy.skeleton, "UpperArm"), anatomy.chest])
     hinges, chest = _hinges(anatomy, orientations[:, :2]), orientations[:, 2:]
-    given = [frozen(array, np.float64) for array in (hinges, demands.allowed, demands.gaps, closeness)]
+    hinges, allowed, gaps, closeness = (frozen(array, np.float64) for array in (hinges, *demands[:3]))
     angles, most = np.zeros((len(hinges), 2, 4)), _MOST_PUSH + closeness * (_MOST_REACH - _MOST_PUSH)
     # Each round solves step by step for what is still lacking, and adds that blurred, less than the round before.
     for blur in _BLURS:
         solved, limits = angles.copy(), frozen(most * (demands.unmet | angles.any((1, 2))), np.float64)
-        kernels.correct(body, *given, limits, figure.arms.length, np.empty((8, 9)), solved.reshape(-1, 8))
+        kernels.correct(body, hinges, allowed, gaps, closeness, limits, length, system, solved.reshape(-1, 8))
         angles += _blurred(solved - angles, chest, steps, blur)
     share = _tolerable(angles, hinges, body, figure.girth, steps)
     share += closeness[:, None] * (1 - share)

@@ -35,10 +35,10 @@ class Posed(NamedTuple):
 
     def depths(self) -> Floats:
         """(frame, side, point): how far each ball is inside the body, or 0."""
-        from supple.motion.hands import kernels
+        from supple.motion.hands import solid_kernels
 
         out = np.zeros(self.points.shape[:-1])
-        kernels.depths(self, out)
+        solid_kernels.depths(self, out)
         return out
 
 

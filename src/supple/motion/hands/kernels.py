@@ -6,13 +6,12 @@ hand is carried along without turning. Each demand is one row of a damped least-
 
 import math
 
-import numpy as np
-
 from supple.ik.pose_kernels import about, plus, vec
 from supple.maths import kernels as k
 from supple.maths.arrays import Floats
 from supple.maths.jit import inline, kernel, routine
 from supple.maths.kernels import Quat, Vec
+from supple.motion.hands import solid_kernels as solids
 from supple.motion.hands.arms import ELBOW, FOREARM, PALM, SHOULDER, WRIST
 from supple.motion.hands.figure import Posed
 
@@ -22,24 +21,10 @@ _BODY, _GAP, _JOINT = 60.0, 60.0, 60.0  # the weights of errors, in arms or radi
 _STRAIGHTEST, _MOST_BEND = math.radians(12), math.radians(150)
 _ROUNDING = 0.06  # arms; faces that are this nearly the nearest share in the way out
 _DEEP = 0.04  # arms; so deep, a hanging arm goes as much to its own side as by the nearest way
-_MOST_LEAN = 2.0
+_MOST_LEAN = 2.0  # and deeper, up to so many times as much
 _SQUEEZE = 0.97  # how much of their weight an elbow and a forearm give up, so that the hands can meet
 
 Arm = tuple[Vec, Vec, Vec]  # the upper bone, the lower bone and the hinge
-
-
-@kernel
-def depths(body: Posed, out: Floats) -> None:
-    """Raise `out` (frame, side, point) to how deep each ball is in any solid."""
-    for i in range(len(out)):
-        for solid in range(len(body.faces)):
-            for side in range(2):
-                for point in range(ELBOW, out.shape[2]):
-                    local = _local(body, i, solid, vec(body.points[i, side, point]))
-                    if _near(body, solid, local, body.radii[side, point]):
-                        out[i, side, point] = max(
-                            out[i, side, point], _depth(body, solid, local, body.radii[side, point])
-                        )
 
 
 @kernel
@@ -78,54 +63,6 @@ def correct(
             _limit_elbow(right, angles[i, 7], 1, system)
             if _step(system, most[i], angles[i]) < _SETTLED:
                 break
-
-
-@inline
-def _local(body: Posed, i: int, solid: int, place: Vec) -> Vec:
-    return k.rotate(k.inverse(_turn(body, i, solid)), plus(place, vec(body.places[i, solid]), -1.0))
-
-
-@inline
-def _turn(body: Posed, i: int, solid: int) -> Quat:
-    q = body.turns[i, solid]
-    return q[0], q[1], q[2], q[3]
-
-
-@inline
-def _height(body: Posed, face: int, local: Vec) -> float:
-    height: float = k.dot(local, (body.normals[0, face], body.normals[1, face], body.normals[2, face]))
-    return height
-
-
-@inline
-def _near(body: Posed, solid: int, local: Vec, radius: float) -> bool:
-    """Whether a ball meets a solid's box."""
-    for face in range(6):  # noqa: SIM110
-        if _height(body, face, local) - radius > body.faces[solid, face]:
-            return False
-    return True
-
-
-@routine
-def _depth(body: Posed, solid: int, local: Vec, radius: float) -> float:
-    """How far a ball must go to leave a solid by its nearest exit; 0 if it is outside."""
-    depth = np.inf
-    for face in range(body.faces.shape[1]):
-        height = _height(body, face, local) - radius
-        if height > body.faces[solid, face]:
-            return 0.0
-        depth = min(depth, body.exits[solid, face] - height)
-    return depth
-
-
-@routine
-def _way_out(body: Posed, solid: int, local: Vec, within: float) -> Vec:
-    """The mean normal of the exits `within` a distance of a point, the nearer the weightier."""
-    way = 0.0, 0.0, 0.0
-    for face in range(body.faces.shape[1]):
-        weight = max(within - body.exits[solid, face] + _height(body, face, local), 0.0)
-        way = plus(way, vec(body.normals[:, face]), weight * weight)
-    return k.unit(way)
 
 
 @routine
@@ -168,7 +105,7 @@ def _aside(body: Posed, i: int, side: int, arm: Arm) -> Vec:
     By the nearest way alone, a hand that swings through the hips would be held before them, and then leap behind.
     """
     outward = k.unit(plus(vec(body.points[i, side, SHOULDER]), vec(body.points[i, 1 - side, SHOULDER]), -1.0))
-    hanging = max(k.dot(k.unit(arm[1]), k.rotate(_turn(body, i, 0), (0.0, -1.0, 0.0))), 0.0)
+    hanging = max(k.dot(k.unit(arm[1]), k.rotate(solids.turn(body, i, 0), (0.0, -1.0, 0.0))), 0.0)
     return plus((0.0, 0.0, 0.0), outward, hanging**2)
 
 
@@ -182,10 +119,9 @@ def _clear(
         place, radius = _moved(body, i, side, point, arm), body.radii[side, point]
         weight = _BODY / length**2 * (1 - _SQUEEZE * closeness if point < WRIST else 1.0)
         for solid in range(len(body.faces)):
-            local = _local(body, i, solid, place)
-            depth = _depth(body, solid, local, radius) if _near(body, solid, local, radius) else 0.0
+            depth = solids.depth(body, i, solid, place, radius)
             if depth > allowed[i, side, point]:
-                way = k.rotate(_turn(body, i, solid), _way_out(body, solid, local, depth - radius + _ROUNDING * length))
+                way = solids.way_out(body, i, solid, place, depth - radius + _ROUNDING * length)
                 way = k.unit(plus(way, aside, min(depth / (_DEEP * length), _MOST_LEAN)))
                 _demand_of(side, _rates(arm, _share(point), way), depth - allowed[i, side, point], weight, system)
                 found = True

@@ -31,11 +31,11 @@ class Steps:
         return curves.cover(laps, seconds * self._density * self._source.rate)[lap : lap + len(values)]
 
     def at_every_frame(self, values: Floats) -> Floats:
-        """(frame, ...) on a smooth curve through `values` (step, ...), which is exactly zero between their zeros."""
+        """(frame, ...) on a smooth curve through `values` (step, ...), and exactly zero where they stay so."""
         if len(values) == len(self._source):
             return values
         rows = values.reshape(len(values), -1)
-        slopes = np.gradient(rows, axis=0) * self._density
+        slopes = np.asarray(np.gradient(rows, axis=0)) * self._density
         if self._source.cycle_travel is not None:
             slopes[[0, -1]] = (slopes[0] + slopes[-1]) / 2
         frames = np.arange(len(self._source), dtype=float)
