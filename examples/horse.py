@@ -7,6 +7,7 @@ Any creature with a walk will do: its legs are found from its rig. The ground is
 
 import sys
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,12 +24,14 @@ DURATION = 9.0
 def hills(x: ArrayLike, z: ArrayLike, size: float) -> np.ndarray:
     """Swells with lumps on them, for a creature of this length."""
     u, v = np.divide(x, size), np.divide(z, size)
-    return size * (0.17 - 0.13 * np.cos(1.9 * v) + 0.02 * np.sin(6 * v + 4 * u) + 0.008 * np.sin(13 * u) * np.cos(15 * v))
+    return size * (
+        0.17 - 0.13 * np.cos(1.9 * v) + 0.02 * np.sin(6 * v + 4 * u) + 0.008 * np.sin(13 * u) * np.cos(15 * v)
+    )
 
 
 def turf(size: float, length: float) -> Mesh:
     """The hills as triangles."""
-    x, z = np.meshgrid(np.linspace(-0.6 * size, 0.6 * size, 60), np.arange(-size, length + size, size / 50))
+    x, z = np.meshgrid(np.linspace(-0.8 * size, 0.8 * size, 60), np.arange(-size, length + size, size / 50))
     corners = np.arange(x.size).reshape(x.shape)[:-1, :-1].reshape(-1, 1, 1)
     triangles = corners + np.array([(0, 60, 1), (1, 60, 61)])
     positions = np.stack([x, hills(x, z, size), z], axis=-1).reshape(-1, 3)
@@ -50,11 +53,11 @@ def main(output: str, character: str, clip: str = "Walk") -> None:
     size, speed = float(np.ptp(skeleton.rest.positions()[:, 2])), pace(animal, walk)
     walk = replace(walk, root_motion=Trajectory([0, walk.duration], [(0, 0, 0), (0, 0, speed * walk.duration)]))
 
-    modifiers: list[ik.FootPlacement | ik.LookAt] = [ik.FootPlacement(lambda x, z: hills(x, z, size), animal)]
-    x, z = 0.55 * size, 0.6 * speed * DURATION
+    modifiers: list[ik.FootPlacement | ik.LookAt] = [ik.FootPlacement(lambda x, z: hills(x, z, size), animal, grip=1)]
+    x, z = 0.75 * size, 0.6 * speed * DURATION
     top = float(hills(x, z, size)) + 0.5 * size
     if "head" in skeleton.names:
-        neck = skeleton.ancestors("head")[:2][::-1]
+        neck = [*takewhile(lambda joint: len(skeleton.children(joint)) == 1, skeleton.ancestors("head"))][1::-1]
         modifiers.append(ik.LookAt((x, top, z), joints=[*neck, "head"], weight={1: 0, 2: 1, 5: 1, 6.5: 0}))
     crossing = Animator(animal, walk, modifiers=modifiers).bake(DURATION, name="rough ground")
     scenery = [turf(size, speed * DURATION), box((x, top / 2, z), (0.03 * size, top, 0.03 * size))]

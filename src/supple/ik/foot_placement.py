@@ -39,6 +39,7 @@ class FootPlacement:
         step: in lengths of the leg; ground further above or below that under the body is a wall or a pit, and ignored.
         tilt: the most by which a sole is tilted, in radians.
         lean: how much of the slope a body on three legs or more takes on, from 0 to 1.
+        grip: how much of a planted foot's own sliding and hovering is taken out, from 0 to 1.
         headroom: metres; a mesh's faces further above the character's ground are ceilings. By default none is.
         weight: from 0 to 1: a number, keys by time or a function of time. It multiplies the state's "weight".
     """
@@ -50,6 +51,7 @@ class FootPlacement:
     step: float = 0.6
     tilt: float = math.radians(35)
     lean: float = 1.0
+    grip: float = 0.0
     headroom: float | None = None
     weight: Signal | None = None
     _ground: Ground = field(init=False, repr=False)
@@ -65,7 +67,8 @@ class FootPlacement:
             raise InvalidValueError(f'legs must be pairs, as in [("thigh_l", "foot_l"), ...], not {self.legs!r:.80}')
         if not 0 <= checked("tilt", self.tilt, (), np.float64) < math.pi / 2:
             raise InvalidValueError(f"tilt is in radians, from 0 to below pi / 2; not {self.tilt:g}")
-        check_weights("lean", checked("lean", self.lean, (), np.float64))
+        for what, share in (("lean", self.lean), ("grip", self.grip)):
+            check_weights(what, checked(what, share, (), np.float64))
         set_fields(
             self,
             step=positive("step", self.step),
@@ -87,7 +90,7 @@ class FootPlacement:
 
         legs, count = self._legs_of(buffers.skeleton), len(buffers.rotations)
         everyone = self._walkers(state, context, buffers.skeleton)
-        tuning = Tuning(float(context.dt), self.step, math.tan(self.tilt), float(self.lean))
+        tuning = Tuning(float(context.dt), self.step, math.tan(self.tilt), float(self.lean), float(self.grip))
         size, points = min(count, _CHUNK), legs.soles.shape[-1]
         asked = np.empty((3, size * (1 + len(legs.each) * max(2 * (PROBES + STATIONS), points))))
         survey = Survey(asked, np.empty((size, len(legs.each), 3, points)), self.headroom or math.inf)
@@ -114,7 +117,7 @@ class FootPlacement:
         return Walkers(
             frozen(context.placement.translation, np.float64),
             frozen(context.placement.heading, np.float64),
-            frozen(context.contacts if is_told else np.zeros(feet.shape), np.float64),
+            frozen(context.contacts if is_told else np.full(feet.shape, -1), np.float64),
             frozen(context.teleported, bool),
             weights * state["weight"],
             state["bodies"],

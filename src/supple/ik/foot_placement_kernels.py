@@ -7,19 +7,20 @@ from supple.ik.footing import Survey, Tuning, Walkers
 from supple.ik.leg_kernels import between, reach, skin, span
 from supple.ik.legs import Legs
 from supple.ik.pose_kernels import Locals, distance, located, move, orient, plus, vec
-from supple.ik.stride_kernels import along, ask, in_world, is_ground
+from supple.ik.stride_kernels import FALLING, along, ask, in_world, is_ground
 from supple.maths import kernels as k
 from supple.maths.arrays import Floats
 from supple.maths.jit import inline, kernel, routine
 from supple.maths.kernels import Quat, Vec
 
 _UP = (0.0, 1.0, 0.0)
-_SETTLING, _RISING, _LEANING = 60.0, 22.0, 12.0  # rates, per second: of a planted foot, and of the body's springs
+_SETTLING, _RISING, _LEANING = 60.0, 22.0, 18.0  # rates, per second: of a planted foot, and of the body's springs
 _STRAIGHTEST = 0.995  # of a leg's full reach
+_PLUMB = 0.35  # at 0 a leaning body's legs are square to the slope, and at 1 they stay upright
 _CROUCH = 0.12  # of the difference between the feet's levels, which keeps the lower knee from snapping straight
 # In legs:
-_FALLING = 2.0  # a second
-_NARROW = 0.3  # a body leans little in a direction in which its feet are spread less than this
+_MOST_SINK = 0.4  # for the sake of a foot that is far out
+_NARROW = 0.22  # a body leans little in a direction in which its feet are spread less than this
 _TOUCHING = 0.01
 
 _GOAL, _TURN = 0, 3  # columns of the scratch rows of `stand`
@@ -62,7 +63,14 @@ def feel(legs: Legs, who: Walkers, survey: Survey) -> int:
 
 @kernel
 def stand(
-    legs: Legs, tuning: Tuning, pose: Locals, who: Walkers, survey: Survey, heights: Floats, goals: Floats, bones: Floats
+    legs: Legs,
+    tuning: Tuning,
+    pose: Locals,
+    who: Walkers,
+    survey: Survey,
+    heights: Floats,
+    goals: Floats,
+    bones: Floats,
 ) -> None:
     """Pose each character, given the `heights` that `feel` asked for. `goals` and `bones` are scratch."""
     row = 0
@@ -98,12 +106,12 @@ def _rest(leg: Floats, tuning: Tuning, who: Walkers, i: int, j: int, survey: Sur
             raised -= min(raised / 2, leg["half_length"] / 6)  # an edge may lie between this point and a lower one
             least = max(least, height - along(foot["slope"], place - here) - (clearance + raised) * secant)
     found = least > -math.inf
-    resting = least + max(clearance, 0.0) * secant if found else body["floor"]
+    resting = least + (1 - tuning.grip) * max(clearance, 0.0) * secant if found else body["floor"]
     if not body["known"]:
-        foot["lift"] = foot["level"] = resting
+        foot["lift"] = foot["level"] = resting + tuning.grip * max(clearance, 0.0)
     elif foot["planted"]:
         change = (resting - foot["lift"]) * (1 - math.exp(-_SETTLING * tuning.dt))
-        foot["lift"] += max(change, -_FALLING * leg["length"] * tuning.dt)
+        foot["lift"] += max(change, -FALLING * leg["length"] * tuning.dt)
         foot["level"] += (resting - foot["level"]) * (1 - math.exp(-_SETTLING * tuning.dt))
     foot["lift"] = max(foot["lift"], least)
     return found
@@ -154,7 +162,7 @@ def _carry(legs: Legs, dt: float, pose: Locals, who: Walkers, i: int) -> None:
     pivot = (0.0, 0.0, 0.0)
     for j in range(count):
         pivot = plus(pivot, located(legs.parents, pose, i, legs.each[j]["joints"][0])[0], 1 / count)
-    lean = _tilt(body["slope"], who.heading[i])
+    lean, pivot = _tilt(body["slope"], who.heading[i]), (pivot[0], _PLUMB * pivot[1], pivot[2])
     mean, lowest, highest, easy, most = 0.0, math.inf, -math.inf, math.inf, math.inf
     for j in range(count):
         leg, foot = legs.each[j], who.feet[i, j]
@@ -163,9 +171,10 @@ def _carry(legs: Legs, dt: float, pose: Locals, who: Walkers, i: int) -> None:
         leant = _turned(hip, pivot, lean, pivot)
         way, now = plus(_goal(legs, pose, who, i, j, 1.0)[0], leant, -1.0), distance(animated, (0.0, 0.0, 0.0))
         longest = max(_STRAIGHTEST * span(legs, pose, i, j), now)
-        out = min(math.hypot(way[0], way[2]), max(math.hypot(animated[0], animated[2]), 0.75 * longest))
-        most = min(most, base + way[1] + math.sqrt(max(longest**2 - out**2, 0.0)))
-        easy = min(easy, base + way[1] + math.sqrt(max(((now + longest) / 2) ** 2 - out**2, 0.0)))
+        out = math.hypot(way[0], way[2])
+        least = -animated[1] - _MOST_SINK * leg["length"]
+        most = min(most, base + way[1] + max(math.sqrt(max(longest**2 - out**2, 0.0)), least))
+        easy = min(easy, base + way[1] + max(math.sqrt(max(((now + longest) / 2) ** 2 - out**2, 0.0)), least))
         level = foot["level"] - (leant[1] - hip[1])
         mean, lowest, highest = mean + level / count, min(lowest, level + leg["slack"] / 2), max(highest, level)
     wanted = min(max(mean, body["floor"]), lowest - _CROUCH * max(highest - lowest, 0.0), easy)

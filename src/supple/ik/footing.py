@@ -16,7 +16,7 @@ PROBES = 5  # along z and along x, for the slope under a footprint
 # seconds and ended `lead` further on than was expected. `strip` is the first of its rows in the survey, or -1.
 FOOT = np.dtype(
     [(name, "c16") for name in ("centre", "contact", "shift", "slope", "start", "way", "foothold")]
-    + [(name, "f8") for name in ("clearance", "lift", "level", "airborne", "moved", "left", "swing", "lead")]
+    + [(name, "f8") for name in ("clearance", "lift", "lift_rate", "level", "airborne", "moved", "left", "swing", "lead")]
     + [(name, "f8") for name in ("half_along", "half_across")]
     + [(name, "i8") for name in ("lowest", "planted", "strip")]
 )
@@ -37,6 +37,7 @@ class Tuning(NamedTuple):
     step: float
     steepest: float
     lean: float
+    grip: float
 
 
 class Walkers(NamedTuple):
@@ -44,7 +45,7 @@ class Walkers(NamedTuple):
 
     translation: Floats
     heading: Floats
-    contacts: Floats  # (character, leg)
+    contacts: Floats  # (character, leg); -1 where they are not known
     teleported: Bools
     weights: Floats
     bodies: Floats

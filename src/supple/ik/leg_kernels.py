@@ -10,7 +10,7 @@ from supple.maths.jit import inline, routine
 from supple.maths.kernels import Quat, Vec
 
 _TIGHTEST = 2.7  # radians by which a joint may fold
-_HALVINGS = 18
+_MOST_FOLDING, _HALVINGS = 30.0, 16
 _BONE, _AXIS, _ANGLE, _TURN = 0, 3, 6, 7  # columns of the scratch rows of `reach`
 BONE_WIDTH = 11
 
@@ -72,8 +72,13 @@ def reach(legs: Legs, pose: Locals, i: int, j: int, goal: Vec, orientation: Quat
         turn = between(end, way)
         end = k.rotate(turn, end)
         for n in range(count):
-            turn = k.multiply(turn, about(vec(bones[n, _AXIS:]), more * bones[n, _ANGLE]))
+            turn = k.multiply(turn, _fold(bones, n, more))
             orient(parents, pose, i, joints[n], k.multiply(turn, _turn(bones, n)))
+    out, wide = math.hypot(way[0], way[2]), k.dot(end, end) - way[1] ** 2
+    if end[1] < way[1] - 1e-5 * leg["length"] and out > 0 and wide > 0:  # a leg that cannot fold enough goes outward, and not into the ground
+        turn = between(end, (way[0] * math.sqrt(wide) / out, way[1], way[2] * math.sqrt(wide) / out))
+        orient(parents, pose, i, joints[0], k.multiply(turn, located(parents, pose, i, joints[0])[1]))
+        end = k.rotate(turn, end)
     orient(parents, pose, i, joints[count], orientation)
     if leg["loose"]:
         move(parents, pose, i, joints[count], plus(plus(hip, end, 1.0), place, -1.0))
@@ -97,25 +102,38 @@ def _turn(bones: Floats, n: int) -> Quat:
 @routine
 def _folding(bones: Floats, count: int, wanted: float) -> float:
     """The share by which every bend of a leg must grow for it to be as long as is `wanted`; so it keeps its shape."""
-    sharpest = 1e-3
     for n in range(count):
         above, below = vec(bones[max(n - 1, 0)]), vec(bones[n])
         normal = k.cross(above, below)
         bones[n, _AXIS], bones[n, _AXIS + 1], bones[n, _AXIS + 2] = k.unit(normal)
         bones[n, _ANGLE] = math.atan2(math.sqrt(k.dot(normal, normal)), k.dot(above, below)) if n else 0.0
-        sharpest = max(sharpest, bones[n, _ANGLE])
-    least, most = -1.0, max(_TIGHTEST / sharpest - 1, 0.0)
-    more = 0.0  # first, so that of two answers it finds the one on the side to which the leg must go
+    # The answer is first bracketed from below, since a leg that curls too far grows longer again.
+    least, most, shortest = -1.0, 0.0, math.inf
+    while most < _MOST_FOLDING:
+        length = distance(_end(bones, count, most), (0.0, 0.0, 0.0))
+        if length <= wanted:
+            break
+        if length >= shortest:
+            return least
+        least, most, shortest = most, 1.5 * most + 0.25, length
     for _ in range(_HALVINGS):
+        more = (least + most) / 2
         end = _end(bones, count, more)
         least, most = (more, most) if k.dot(end, end) > wanted * wanted else (least, more)
-        more = (least + most) / 2
-    return more
+    return most
+
+
+@inline
+def _fold(bones: Floats, n: int, more: float) -> Quat:
+    """A joint's further turn. A slight bend grows in proportion, and a sharp one ever less."""
+    angle = bones[n, _ANGLE]
+    room = max(_TIGHTEST - angle, 1e-9)
+    return about(vec(bones[n, _AXIS:]), room * math.tanh(more * angle / room) if more > 0 else more * angle)
 
 
 @routine
 def _end(bones: Floats, count: int, more: float) -> Vec:
     end = vec(bones[count - 1])
     for n in range(count - 1, 0, -1):
-        end = plus(vec(bones[n - 1]), k.rotate(about(vec(bones[n, _AXIS:]), more * bones[n, _ANGLE]), end), 1.0)
+        end = plus(vec(bones[n - 1]), k.rotate(_fold(bones, n, more), end), 1.0)
     return end

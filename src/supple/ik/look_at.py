@@ -44,7 +44,7 @@ class LookAt:
     """A modifier that turns a gaze to a point, on top of the animation. The joints share the turn as their limits do.
 
     Past the limits the gaze waits, and as the target goes on round the back it comes through the front to meet it.
-    Its state has "position" (count, 3), which is the target if none is given here, and "reached" (count,).
+    Its state has "position" (count, 3), the target if none is given here (NaN for none), and "reached" (count,).
 
     Attributes:
         position: the target, in the world: a point, keys by time or a function of time.
@@ -89,7 +89,8 @@ class LookAt:
         """See `Modifier`."""
         self._neck_of(skeleton)
         memory = {"angles": np.zeros((count, 2)), "known": np.zeros(count, bool)}
-        return {"weight": np.ones(count), "position": np.zeros((count, 3)), "reached": np.zeros(count, bool), **memory}
+        goal = {"weight": np.ones(count), "position": np.full((count, 3), np.nan)}
+        return {**goal, "reached": np.zeros(count, bool), **memory}
 
     def apply(self, state: State, buffers: PoseBuffers, context: Context) -> None:
         """See `Modifier`."""
@@ -102,14 +103,16 @@ class LookAt:
         check_weights("LookAt's weight", state["weight"])
         if self._position:
             state["position"][:] = for_each("LookAt's position", self._position(context.time), count, (3,))
-        away = finite("LookAt's position", state["position"], np.float64) - context.placement.translation
+        has_goal = ~np.isnan(state["position"]).any(1)
+        goals = finite("LookAt's position", np.where(has_goal[:, None], state["position"], 0), np.float64)
+        away = goals - context.placement.translation
         targets = quaternion.rotate(quaternion.inverse(context.placement.rotation), away)
         state["known"] &= ~context.teleported
         kernels.look(
             neck,
             Locals(buffers.translations, buffers.rotations, buffers.scales),
             frozen(targets, np.float64),
-            weights * state["weight"],
+            weights * state["weight"] * has_goal,
             self.speed * context.dt if self.speed < math.inf else math.inf,
             kernels.Gazes(state["angles"], state["known"], state["reached"]),
             np.empty((len(neck.joints), kernels.LINK_WIDTH)),

@@ -31,9 +31,7 @@ class Gazes(NamedTuple):
 
 
 @kernel
-def look(
-    neck: Neck, pose: Locals, targets: Floats, weights: Floats, most: float, gazes: Gazes, links: Floats
-) -> None:
+def look(neck: Neck, pose: Locals, targets: Floats, weights: Floats, most: float, gazes: Gazes, links: Floats) -> None:
     """Turn each gaze towards its model-space target, by at `most` so many radians from the last step's."""
     for i in range(len(weights)):
         if weights[i] == 0:
@@ -52,7 +50,13 @@ def look(
         change = weights[i] * (yaw - animated[0]), weights[i] * (pitch - animated[1])
         for n in range(len(neck.joints)):
             turn_so_far = _turn(animated[0], change, neck.shares[n, 0], neck.shares[n, 1])
-            orient(neck.parents, pose, i, neck.joints[n], k.multiply(body, k.multiply(turn_so_far, _quat(links[n, _TURN:]))))
+            orient(
+                neck.parents,
+                pose,
+                i,
+                neck.joints[n],
+                k.multiply(body, k.multiply(turn_so_far, _quat(links[n, _TURN:]))),
+            )
         origin = _origin(neck, links, animated[0], change)
         gaze = _direction(animated[0] + change[0], animated[1] + change[1])
         gazes.reached[i] = distance(gaze, k.unit(plus(target, origin, -1.0))) < _REACHED

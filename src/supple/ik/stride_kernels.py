@@ -19,18 +19,21 @@ from supple.maths.kernels import Vec
 # In seconds:
 _USUAL_SWING, _SHORTEST_SWING, _LONGEST_SWING = 0.4, 0.12, 1.5
 _USUAL_LEAD = 0.25  # a foot lands ahead of its hip by as far as the body goes in this time
-_BRAKING = 0.04  # and goes on for at least this time at its present speed
+_BRAKING = 0.03  # and goes on for at least this time at its present speed
 _STEADYING = 0.25  # over which the body's velocity is averaged
 _SETTLING = 0.04  # of a planted sole's tilt
 # In legs:
 _SPACING = 0.03  # of the stations
-_LOW = 0.06  # a foot that is higher is not planted
+_DOWN, _LOW = 0.02, 0.06  # a foot that is lower than the first is likely planted, and one above the second never is
+_MOST_HELD, _STRETCH = 0.2, 0.25  # from where the clip has a foot: by `grip`, and with ease for a foothold
 _LEAST_PACE = 1.0  # a second
-_FALLING = 2.0  # a second
+FALLING = 2.0  # a second
+_ROUNDING = 45.0  # a second squared; the most by which a climb slows, or a fall quickens
+_RESOLVE = 0.6  # with this far to go, a change of tread costs as much as a shift by its height
 _GAP = 0.08  # that a foot likes to have between itself and a riser
 _EDGE = 0.04  # the height of one that counts in full
 
-_STILL, _SLIDING = 0.25, 0.6  # of the body's pace: a foot is planted below the first, or the second if the clip says so
+_STILL, _SLIDING, _SKATING = 0.25, 0.6, 1.3  # of the body's pace
 _EARLY = 0.7  # what is to be done on the way is done within this share of it
 _HEEL, _TOES = 0.55, 0.75  # of the back and the front half of a sole, which should be borne
 
@@ -78,7 +81,7 @@ def look_ahead(legs: Legs, tuning: Tuning, pose: Locals, who: Walkers, survey: S
         for j in range(len(legs.each)):
             leg, foot = legs.each[j], who.feet[i, j]
             skin(legs, pose, i, j, survey.soles[i, j])
-            _follow_foot(legs, tuning.dt, pose, who, i, j, survey.soles[i, j])
+            _follow_foot(legs, tuning, pose, who, i, j, survey.soles[i, j])
             swings = not (foot["planted"] and body["known"])
             middle = foot["foothold"] if foot["airborne"] > tuning.dt else foot["centre"] + foot["shift"]
             for axis in (1 + 0j, 1j):
@@ -109,11 +112,14 @@ def _follow_body(legs: Legs, dt: float, pose: Locals, who: Walkers, i: int) -> N
 
 
 @routine
-def _follow_foot(legs: Legs, dt: float, pose: Locals, who: Walkers, i: int, j: int, sole: Floats) -> None:
+def _follow_foot(legs: Legs, tuning: Tuning, pose: Locals, who: Walkers, i: int, j: int, sole: Floats) -> None:
     """Find whether a foot is planted, and if not, which way and how far it has yet to go."""
-    leg, body, foot = legs.each[j], who.bodies[i], who.feet[i, j]
+    leg, body, foot, dt = legs.each[j], who.bodies[i], who.feet[i, j], tuning.dt
     ankle, turn, _ = located(legs.parents, pose, i, leg["joints"][leg["bones"]])
-    centre, across = in_world(who, i, plus(ankle, k.rotate(turn, vec(leg["centre"])), 1.0)), k.rotate(turn, vec(leg["left"]))
+    centre, across = (
+        in_world(who, i, plus(ankle, k.rotate(turn, vec(leg["centre"])), 1.0)),
+        k.rotate(turn, vec(leg["left"])),
+    )
     facing = cmath.rect(1.0, who.heading[i] + math.atan2(-across[2], across[0]))
     # A foot that rolls is still where it is lowest.
     slip = in_world(who, i, vec(sole[:, foot["lowest"]])) - foot["contact"]
@@ -125,18 +131,22 @@ def _follow_foot(legs: Legs, dt: float, pose: Locals, who: Walkers, i: int, j: i
 
     if not body["known"]:
         foot["shift"], foot["airborne"], foot["left"], foot["way"] = 0, 0, 0, facing
-        foot["start"], foot["foothold"], foot["planted"] = centre, centre, 0
+        foot["start"], foot["foothold"], foot["planted"], foot["lift_rate"] = centre, centre, 0, 0
     elif dt:
         speed, pace = abs(slip) / dt, abs(body["velocity"])
         forward = body["velocity"] / pace if pace > 1e-9 else facing
         hip = in_world(who, i, located(legs.parents, pose, i, leg["joints"][0])[0])
         short = leg["ahead"] + _USUAL_LEAD * pace - along(centre - hip, forward)
-        limit = (_SLIDING if who.contacts[i, j] >= 0.5 else _STILL) * max(pace, _LEAST_PACE * leg["length"])
-        foot["planted"] = speed < limit and foot["clearance"] < _LOW * leg["length"]
+        foot["planted"] = _is_planted(leg["length"], foot["clearance"], who.contacts[i, j], speed, pace)
         if foot["planted"]:
             if _SHORTEST_SWING < foot["airborne"] < min(_LONGEST_SWING, body["age"] - 2 * dt):
                 foot["swing"], foot["lead"] = foot["airborne"], -short
-            foot["airborne"], foot["start"] = 0, centre
+                for other in who.feet[i]:  # one that has yet to swing will be much the same
+                    other["swing"] = other["swing"] or foot["swing"]
+            held = foot["shift"] - tuning.grip * slip
+            most = max(_MOST_HELD * leg["length"], abs(foot["shift"]))
+            foot["shift"] = held * min(1.0, most / max(abs(held), 1e-12))
+            foot["airborne"], foot["start"], foot["lift_rate"] = 0, centre, 0
             return
         foot["airborne"] += dt
         to_come = max((foot["swing"] or _USUAL_SWING) - foot["airborne"], 0.0)
@@ -148,6 +158,15 @@ def _follow_foot(legs: Legs, dt: float, pose: Locals, who: Walkers, i: int, j: i
     skew = foot["way"] * facing.conjugate()
     foot["half_along"] = math.hypot(skew.real * leg["half_length"], skew.imag * leg["half_width"])
     foot["half_across"] = math.hypot(skew.imag * leg["half_length"], skew.real * leg["half_width"])
+
+
+@inline
+def _is_planted(length: float, clearance: float, contact: float, speed: float, pace: float) -> bool:
+    """Hand-keyed feet slide a good deal, so one that the clip says nothing of is judged mostly by its height."""
+    pace = max(pace, _LEAST_PACE * length)
+    is_down = contact >= 0.5 if contact >= 0 else clearance < _DOWN * length
+    limit = _STILL if not is_down else _SLIDING if contact >= 0 else _SKATING
+    return speed < limit * pace and clearance < _LOW * length
 
 
 @inline
@@ -213,69 +232,105 @@ def _merge_lanes(leg: Floats, body: Floats, foot: Floats, step: float, slope: co
         last = profile[station] = last if math.isnan(profile[station]) else profile[station]
 
 
+@inline
+def _station(place: float, spacing: float) -> int:
+    """The last at or before a place."""
+    return min(max(int(place / spacing), 0), STATIONS - 1)
+
+
+@inline
+def _riser(profile: Floats, station: int, spacing: float) -> float:
+    """How much more the ground rises or falls after a station than any slope would."""
+    return float(max(abs(profile[station + 1] - profile[station]) - spacing, 0.0))
+
+
 @routine
-def _foothold(leg: Floats, half: float, expected: float, chosen: float, profile: Floats) -> float:
-    """The best place to land, along the stations: near to where it is `expected`, and to what was `chosen` before."""
-    spacing, gap = _spacing(leg), _GAP * leg["length"]
-    range_ = int((half + gap) / spacing) + 1
+def _awkwardness(leg: Floats, half: float, place: float, profile: Floats) -> float:
+    """How far a foot at this place is from having room before each riser, and enough of it on each tread."""
+    spacing, room, total = _spacing(leg), half + _GAP * leg["length"], 0.0
+    for station in range(_station(place - room, spacing), _station(place + room + spacing, spacing)):
+        riser = _riser(profile, station, spacing)
+        if riser:
+            goes_up = profile[station + 1] > profile[station]
+            edge = ((station + 0.5) * spacing - place) * (1 if goes_up else -1)  # towards the higher side
+            overhang = edge + half * (_HEEL if goes_up else _TOES)
+            fault = room - edge if edge > half + spacing else min(2 * overhang, 4 * half)
+            total += max(fault, 0.0) * min(riser / (_EDGE * leg["length"]), 1.0)
+    return total
+
+
+@routine
+def _foothold(leg: Floats, foot: Floats, expected: float, chosen: float, profile: Floats) -> float:
+    """The best place to land: near to where it is `expected`, and ever more surely on the tread that was `chosen`."""
+    spacing, half = _spacing(leg), foot["half_along"]
+    count = int(min(half + _GAP * leg["length"], _STRETCH * leg["length"]) / spacing) + 1
+    resolve = _RESOLVE * leg["length"] / (foot["left"] + spacing)
     best, least = expected, math.inf
-    for option in range(2 * range_ + 2):
-        place = (round(expected / spacing) + option - 1 - range_) * spacing if option else expected
-        awkward, middle = 0.0, int(place / spacing)
-        for station in range(max(middle - range_, 0), min(middle + range_ + 1, STATIONS - 1)):
-            rise = profile[station + 1] - profile[station]
-            if abs(rise) > spacing:
-                edge = ((station + 0.5) * spacing - place) * math.copysign(1.0, rise)  # towards the higher side
-                overhang = edge + half * (_HEEL if rise > 0 else _TOES)
-                fault = max(half + gap - edge, 0.0) if edge > half + spacing else min(max(2 * overhang, 0.0), 4 * half)
-                awkward += fault * min((abs(rise) - spacing) / (_EDGE * leg["length"]), 1.0)
-        if not (option or awkward or abs(chosen - expected) > spacing):
+    for option in range(-2, 2 * count + 1):
+        place = (round(expected / spacing) + option - count) * spacing
+        place = place if option >= 0 else expected if option == -2 else chosen
+        fault = 3 * _awkwardness(leg, half, place, profile)
+        for station in range(_station(min(place, chosen), spacing), _station(max(place, chosen), spacing)):
+            fault += resolve * _riser(profile, station, spacing)
+        if option == -2 and not fault:
             break
-        cost = 3 * awkward + abs(place - expected) + 0.6 * abs(place - chosen)
+        climb = abs(profile[_station(place, spacing)] - foot["level"])
+        strain = 5 * max(abs(place - expected) - _STRETCH * leg["length"], 0.0)
+        cost = fault + strain + abs(place - expected) + 0.3 * (abs(place - chosen) + climb)
         best, least = (place, cost) if cost < least else (best, least)
     return best
 
 
 @routine
 def _swing(leg: Floats, dt: float, who: Walkers, i: int, j: int, slope: complex, profile: Floats, sole: Floats) -> None:
-    body, foot = who.bodies[i], who.feet[i, j]
+    """Choose a foothold, and take as great a share of the way to it as the animation has in this step."""
+    foot, is_known = who.feet[i, j], who.bodies[i]["known"]
     first, spacing, way, half = _first_station(leg, foot), _spacing(leg), foot["way"], foot["half_along"]
     expected = min(along(foot["centre"] - first, way) + foot["left"], (STATIONS - 1) * spacing - half)
     chosen = along(foot["foothold"] - first, way) if foot["airborne"] > dt else expected
-    landing = _foothold(leg, half, expected, chosen, profile)
+    landing, height = _foothold(leg, foot, expected, chosen, profile), -math.inf
     foot["foothold"] = first + way * landing
-    end, height = min(int((landing + half) / spacing), STATIONS - 1), -math.inf
-    for station in range(min(max(int((landing - half) / spacing) + 1, 0), max(end, 0)), max(end, 0) + 1):
+    for station in range(_station(landing - half + spacing, spacing), _station(landing + half + spacing, spacing) + 1):
         height = max(height, profile[station] - along(slope, way) * (station * spacing - landing))
 
-    moved = foot["moved"]
-    share = moved / max(moved + _EARLY * foot["left"], 1e-12) if body["known"] else 1.0
-    before = along(foot["centre"] + foot["shift"] - first, way) - moved
+    share = foot["moved"] / max(foot["moved"] + _EARLY * foot["left"], 1e-12) if is_known else 1.0
+    before = along(foot["centre"] + foot["shift"] - first, way) - foot["moved"]
     foot["shift"] += (way * (landing - expected) - foot["shift"]) * share
     foot["slope"] += (slope - foot["slope"]) * share
-    foot["level"] += (height - foot["level"]) * share
-    if not body["known"]:
-        foot["lift"] = height
+    if not is_known:
         return
+    # The body need not wait for a foot that is on its way up.
+    foot["level"] += (height - foot["level"]) * (min(2 * share, 1.0) if height > foot["level"] else share)
 
-    front, centre = -half, foot["centre"] - in_world(who, i, (0.0, 0.0, 0.0))
-    own_way = way * cmath.rect(1.0, -who.heading[i])
+    own_way, front = way * cmath.rect(1.0, -who.heading[i]), -math.inf
     for point in range(sole.shape[1]):
-        front = max(front, along(complex(sole[2, point], sole[0, point]), own_way) - along(centre, way))
+        front = max(front, along(complex(sole[2, point], sole[0, point]), own_way))
+    front -= along(foot["centre"] - in_world(who, i, (0.0, 0.0, 0.0)), way)
     advance = max(along(foot["centre"] + foot["shift"] - first, way) - before, 0.0)
-    tilt, lift = along(foot["slope"], way), foot["lift"]
+    if dt:
+        _climb(leg, foot, dt, profile, (before, advance, front), (landing, height))
+
+
+@routine
+def _climb(
+    leg: Floats, foot: Floats, dt: float, profile: Floats, step: tuple[float, float, float], goal: tuple[float, float]
+) -> None:
+    """Move the lift along the taut string. The foot was at `before` and has made an `advance`, with its toes in `front`."""
+    (before, advance, front), (landing, height) = step, goal
+    spacing, half, lift = _spacing(leg), foot["half_along"], foot["lift"]
+    tilt, margin = along(foot["slope"], foot["way"]), 1.5 * spacing
     top, pitch = height, (height - lift) / max(_EARLY * (landing - before), advance, 1e-12)
     wall = 0.0  # the steepest climb to something in front
-    for station in range(max(int((before - half) / spacing), 0), end + 1):
-        ahead, rise = station * spacing - before, profile[station] - tilt * front - lift
+    for station in range(_station(before - half, spacing), _station(landing + half + spacing, spacing) + 1):
+        ahead, rise = station * spacing - before, profile[station] - max(tilt * front, tilt * half) - lift
         if ahead > front and rise > 0:
-            wall = max(wall, rise / max(_EARLY * (ahead - front - 1.5 * spacing), spacing / 2))
-            top = max(top, lift + rise)
+            wall = max(wall, rise / max(_EARLY * (ahead - front - margin), spacing / 2))
+            top, pitch = max(top, lift + rise), max(pitch, wall)
         else:  # it may come down on this only as its heel leaves it
             fall = min(profile[station] + tilt * (half + spacing) - lift, 0.0)
-            pitch = max(pitch, fall / max(ahead + half + 1.5 * spacing, advance, 1e-12))
-    climb = max(pitch, wall if wall else pitch) * advance
+            pitch = max(pitch, fall / max(ahead + half + margin, advance, 1e-12))
     if wall > 1:  # it goes no faster than it was animated to, so it waits for its lift and catches up later
-        foot["shift"] -= way * advance * (1 - 1 / wall)
-    fastest = max(advance, _FALLING * leg["length"] * dt)
-    foot["lift"] = min(lift + min(max(climb, -fastest), advance if wall > 1 else fastest), max(top, lift))
+        foot["shift"] -= foot["way"] * advance * (1 - 1 / wall)
+    rate = max(min(min(pitch, 1.0) * advance, max(top - lift, 0.0)), -max(advance, FALLING * leg["length"] * dt)) / dt
+    foot["lift_rate"] = max(rate, foot["lift_rate"] - _ROUNDING * leg["length"] * dt)
+    foot["lift"] += foot["lift_rate"] * dt
