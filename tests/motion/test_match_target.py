@@ -61,7 +61,7 @@ def test_it_is_untouched_before_exact_at_the_end_and_rigid_after(start, end, shi
     rotation = quaternion.multiply(quaternion.from_axis_angle(Y, turn), orientation(clip, "rightHand", end))
     matched = match_target(clip, "rightHand", position, rotation, start=start, end=end)
     assert (matched.root_motion is not None) == as_root_motion
-    assert matched.duration == clip.duration
+    assert (matched.duration, matched.fps) == pytest.approx((clip.duration, clip.fps))
     assert place(matched, "rightHand", end) == pytest.approx(position, abs=2e-4)
     assert degrees_between(orientation(matched, "rightHand", end), rotation) < 0.02
 
@@ -109,11 +109,11 @@ def test_it_stays_upright_unless_asked():
 
     path = Trajectory([0, 3], [(0, 0, 0), (1, 0, 0)], [0.5, 1.5])
     for source in (clip, replace(clip, root_motion=path)):
-        tilted = match_target(source, "a2", (1, 2, 2), wanted, end=2, upright=False)
-        assert degrees_between(orientation(tilted, "a2", 2), wanted) < 0.01
-        assert place(tilted, "a2", 2) == pytest.approx((1, 2, 2), abs=1e-5)
-        gone = [np.linalg.norm(place(each, "b2", 3) - place(each, "a2", 2)) for each in (source, tilted)]
-        assert gone[0] == pytest.approx(gone[1], abs=1e-5)
+        tilted = match_target(source, "a2", (1, 2, 2), wanted, end=2.01, upright=False)
+        assert degrees_between(orientation(tilted, "a2", 2.01), wanted) < 0.01
+        assert place(tilted, "a2", 2.01) == pytest.approx((1, 2, 2), abs=1e-4)
+        gone = [np.linalg.norm(place(each, "b2", 3) - place(each, "a2", 2.01)) for each in (source, tilted)]
+        assert gone[0] == pytest.approx(gone[1], abs=1e-4)
 
 
 def test_weights_make_up_a_share_of_each_axis():

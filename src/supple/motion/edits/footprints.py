@@ -65,7 +65,9 @@ class Footprints:
         spans = moves.to_world(legs.ankles) - legs.hips
         reach = _reach(legs, vector.length(spans))
         room = np.sqrt(np.maximum(reach**2 - vector.length(spans * LEVEL) ** 2, 0))
-        sink = np.clip((-spans[..., 1] - room) * curves.smoothstep(holds[1], 0.9, 1), 0, _MOST_SINK * anatomy.leg).max(1)
+        sink = np.clip((-spans[..., 1] - room) * curves.smoothstep(holds[1], 0.9, 1), 0, _MOST_SINK * anatomy.leg).max(
+            1
+        )
         edges = curves.smoothstep(np.minimum(times - start, end - times), 0, 3 * _SINKING)
         sink += edges * (curves.cover(sink, _SINKING * len(times) / times[-1]) - sink)
         spans += sink[:, None, None] * UP

@@ -19,7 +19,7 @@ from supple.motion.edits.frames import edit, rekeyed
 from supple.motion.edits.travel import ground_track, movers
 from supple.motion.performance import key_grid
 
-_SAME_TIME = 2e-4  # seconds; files round their times
+_SAME_TIME, _ROUNDING = 1e-6, 2e-4  # seconds; files round their times
 _JOLT = 0.05  # seconds; quicker changes of the body's speed are not passed on to the correction
 _UNSEEN = 0.01  # sizes, or radians
 
@@ -52,19 +52,18 @@ def match_target(
         upright: only turn about the vertical. Otherwise the whole body also tilts, to match all of a rotation.
         foot_lock: keep a humanoid's feet planted where they were, by changing its steps.
     """
-    skeleton, (start, end) = clip.skeleton, _window(clip, start, end)
+    skeleton, times = clip.skeleton, _times(clip)
+    start, end, arrival = _window(clip, times, start, end)
     joint, position = skeleton.index(joint), checked("position", position, (3,), np.float64)
     weights = checked("weights", warp.shares("weights", weights), (3,), np.float64)
     rotation_weight = float(checked("rotation_weight", warp.shares("rotation_weight", rotation_weight), (), np.float64))
     wanted = None if rotation is None else _rotation(rotation)
 
-    times = _times(clip, start, end)
     poses, last = clip.sample(times), int(np.searchsorted(times, end))
-    path = clip.root_motion.sample(times) if clip.root_motion else Placement(heading=np.zeros(len(times)))
-    body = path @ ground_track(poses)
-    place = path[last].to_world(poses[last].positions([joint])[0])
-    orientation = quaternion.multiply(path[last].rotation, poses[last].orientations([joint])[0])
-    turn, tilt = _turn_and_tilt(orientation, body.heading[last], wanted)
+    course = clip.root_motion or Trajectory([0], [(0, 0, 0)])
+    path, arriving = course.sample(times), course.sample(arrival).carry(clip.sample(arrival))
+    body, place = path @ ground_track(poses), arriving.positions([joint])[0]
+    turn, tilt = _turn_and_tilt(arriving.orientations([joint])[0], np.interp([arrival], times, body.heading)[0], wanted)
 
     prints = Footprints(clip) if is_humanoid(skeleton.humanoid) else None
     airborne = prints.airborne(times) if prints else np.zeros(len(times) - 1)
@@ -88,6 +87,7 @@ def match_target(
         poses, moved = prints.kept(poses, times, path, change, start, end), prints.joints
     if tilts := not upright and rotation_weight * quaternion.angle(tilt) > 0:
         pivots = path.to_world(poses.positions([joint])[:, 0])[np.minimum(np.arange(len(times)), last)]
+        pivots += along[:, None] * (place - pivots[-1])
         poses = _tilted(poses, carried, path, pivots, quaternion.power(tilt, rotation_weight * progress[:, 1]))
     if clip.root_motion:
         path = change @ path
@@ -96,14 +96,16 @@ def match_target(
     return rekeyed(clip, times, change.carry(poses, carried), moved.union(carried))
 
 
-def _window(clip: Clip, start: float, end: float | None) -> tuple[float, float]:
+def _window(clip: Clip, times: Floats, start: float, end: float | None) -> tuple[float, float, float]:
+    """The first and the last of `times` in the window, and its own end. Keys at its ends would hide the frame rate."""
     start, end = checked("start and end", [start, clip.duration if end is None else end], (2,), np.float64).tolist()
-    if not (0 <= start < min(end, clip.duration) - _SAME_TIME and end <= clip.duration + _SAME_TIME):
+    inside = times[(times > start - _SAME_TIME) & (times < end + _SAME_TIME)]
+    if start < 0 or end > clip.duration + _ROUNDING or len(inside) < 2:
         raise InvalidValueError(
             f"cannot match {clip.name!r} from {start:g} to {end:g} s; it runs from 0 to {clip.duration:.4g} s, "
-            "and start must come before end"
+            "and start must come before end, by a frame or more"
         )
-    return start, min(end, clip.duration)
+    return inside[0], inside[-1], end
 
 
 def _rotation(given: ArrayLike) -> Floats:
@@ -116,14 +118,14 @@ def _rotation(given: ArrayLike) -> Floats:
     return vector.normalize(rotation)
 
 
-def _times(clip: Clip, start: float, end: float) -> Floats:
-    """The clip's frames and keys, those of its root motion, and the very ends of the window."""
+def _times(clip: Clip) -> Floats:
+    """The clip's frames and keys, and those of its root motion."""
     times = with_key_times(key_grid(clip), clip)
-    if clip.root_motion:
-        times = np.union1d(times, np.minimum(clip.root_motion.times, clip.duration))
-        times = times[np.diff(times, append=np.inf) > 1e-6]
-    apart = np.abs(times[:, None] - (start, end)).min(1) > 1e-6
-    return np.union1d(times[apart], [0.0, start, end, clip.duration])
+    if not clip.root_motion:
+        return times
+    own = clip.root_motion.times[clip.root_motion.times < clip.duration]
+    apart = np.searchsorted(times, own - _ROUNDING) == np.searchsorted(times, own + _ROUNDING)
+    return np.union1d(times, own[apart])
 
 
 def _turn_and_tilt(orientation: Floats, heading: Floats, wanted: Floats | None) -> tuple[Floats, Floats]:
