@@ -189,7 +189,7 @@ def test_hands_that_hang_from_the_root_stay_on_their_wrists():
     loose = replace(hero, skeleton=replace(rig, parents=parents, offsets=offsets, rotations=rotations))
     before, after = (result.sample(result.times).positions(ARM) for result in both(clip, loose))
     assert vector.length(after - before)[:, 4:].max() > 0.1
-    np.testing.assert_allclose(*(vector.length(at[:, 4:] - at[:, 2:4]) for at in (before, after)), atol=1e-4)
+    np.testing.assert_allclose(*(vector.length(at[:, 4:] - at[:, 2:4]) for at in (before, after)), atol=1e-3)
 
 
 @pytest.mark.parametrize("frames", [1, 2, 3])

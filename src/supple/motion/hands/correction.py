@@ -12,7 +12,7 @@ from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Bools, Floats, frozen
 from supple.model import Pose
 from supple.model.anatomy import ARMS, Anatomy
-from supple.model.posing import carried_point, oriented, positioned, replaced
+from supple.model.posing import carried_point, oriented, replaced, shifted
 from supple.model.stance import pair
 from supple.motion.hands.arms import ELBOW, SHOULDER, WRIST
 from supple.motion.hands.figure import Figure, Posed
@@ -86,20 +86,19 @@ def _tolerable(angles: Floats, hinges: Floats, body: Posed, girth: float, steps:
 
 
 def _turned(pose: Pose, anatomy: Anatomy, angles: Floats) -> Pose:
-    """`pose` with these corrections, and with the very same rotations in frames that have none."""
+    """`pose` with these corrections, and exactly as it was in frames that have none."""
     hands = [anatomy.joints[arm.end] for arm in ARMS if arm.end in anatomy.joints]
     joints = pair(anatomy.skeleton, "UpperArm") + pair(anatomy.skeleton, "LowerArm") + hands
     wanted = pose.orientations(joints)
     hinges, swings = _hinges(anatomy, wanted[:, :2]), quaternion.from_rotation_vector(angles[..., :3])
     folds = quaternion.multiply(swings, quaternion.from_axis_angle(hinges, angles[..., 3]))
     wanted[:, :4] = quaternion.multiply(np.hstack([swings, folds]), wanted[:, :4])
-    turned = oriented(pose, dict(zip(joints, wanted.swapaxes(0, 1), strict=True)))
-    wrists = {
-        hand: carried_point(turned, anatomy.standing, forearm, anatomy.places[hand])
-        for hand, forearm in anatomy.loose_ends().items()
-        if hand in hands
-    }
-    turned, idle = positioned(turned, wrists), ~angles.any((1, 2))
-    rotations = turned.rotations.copy()
+    rotations = oriented(pose, dict(zip(joints, wanted.swapaxes(0, 1), strict=True))).rotations.copy()
+    idle = ~angles.any((1, 2))
     rotations[idle] = pose.rotations[idle]
-    return replaced(turned, rotations=rotations)
+    turned, moves = replaced(pose, rotations=rotations), {}
+    for hand, forearm in anatomy.loose_ends().items():
+        if hand in hands:
+            before, after = (carried_point(p, anatomy.standing, forearm, anatomy.places[hand]) for p in (pose, turned))
+            moves[hand] = after - before
+    return shifted(turned, moves)
