@@ -171,6 +171,8 @@ def test_gliding_is_warned_of():
     with pytest.warns(SuppleWarning, match="goes nowhere from 0 to 2 s"):
         matched = match_target(idle, "head", (1, 1.6, 0), end=2)
     assert place(matched, "head", 2) == pytest.approx((1, 1.6, 0), abs=1e-5)
+    with pytest.warns(SuppleWarning, match="goes nowhere"):
+        match_target(replace(motion.in_place(WALK), root_motion=None), "head", (1, 1.6, 0))
     with pytest.warns(SuppleWarning, match="keeps a foot planted"):
         match_target(WALK, "head", (1, 1.6, 0), end=0.2)
 

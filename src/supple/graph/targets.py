@@ -28,7 +28,8 @@ _SAME_TIME = 1e-7  # seconds
 # One character's. Times are seconds from now. Vectors of four are x, y, z and heading: `miss` is what is still to be
 # made up, in the world, `spared` what the weights leave for good, and `added` what the last step's travel was given.
 # `rotation` is zero where only the heading of `goal` counts. `covered` and `to_cover` are the `warp.cover_for` of the
-# window, behind and ahead, and `leap` is when the height is corrected, if not along with the rest. See also `warp.steered`.
+# window, behind and ahead, and `leap` is when the height is corrected, if not along with the rest. See also
+# `warp.steered`.
 TARGET = np.dtype(
     [("id", "i8"), ("joint", "i8"), ("steers", "?"), ("leap", "f8", 2)]
     + [(name, "f8", 4) for name in ("goal", "rotation", "weights", "miss", "spared", "added")]

@@ -33,6 +33,7 @@ class Footprints:
     Attributes:
         contacts: for each side, (contact, 2) the times at which the foot is put down and lifted.
         joints: those whose keys `kept` changes.
+        on_the_spot: whether they slide back under a body that stays.
     """
 
     def __init__(self, clip: Clip) -> None:
@@ -43,7 +44,7 @@ class Footprints:
         ]
         self._legs = [joint for part in ("UpperLeg", "LowerLeg", "Foot") for joint in pair(clip.skeleton, part)]
         self._riders = [self._anatomy.joints["hips"], *self._anatomy.loose_ends()]
-        self.joints = {*self._legs, *self._riders}
+        self.joints, self.on_the_spot = {*self._legs, *self._riders}, footing.on_the_spot
 
     def airborne(self, times: Floats) -> Floats:
         """(step,): 1 for each step between `times` in which neither foot is down, and else 0."""

@@ -75,6 +75,7 @@ def match_target(
     bent = _bent(body.translation, warp.steered(along, turn, swerve))
     miss = (position - bent[last].to_world(place) - (1 - weights) * straight) * (weights > 0)
     change = Placement(bent.translation + miss * progress, bent.heading)
+    stands = stands or bool(prints and prints.on_the_spot)
     drags = bool(prints and foot_lock and prints.stays(start, end))
     if (stands or drags) and max(vector.length(weights * straight) / size, abs(turn)) > _UNSEEN:
         warn(
