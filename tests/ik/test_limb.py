@@ -10,8 +10,8 @@ from supple import ik
 from supple.errors import InvalidValueError
 from supple.maths import quaternion, transform, vector
 from supple.model import Cone, Hinge, Pose, Skeleton, Slider
-from tests.support import random_rigs, remodel
-from tests.support.outside import corpus
+from support import random_rigs, remodel
+from support.outside import corpus
 
 X, Y, Z = np.eye(3)
 LIMBS = {"leg": ("leftFoot", "leftUpperLeg"), "arm": ("rightHand", "rightUpperArm")}

@@ -11,28 +11,27 @@ import numpy as np
 
 from supple.errors import InvalidValueError
 from supple.ik.aims import Aim, blank, end_point
+from supple.ik.arcs import on_the_way
 from supple.ik.body import Body, Goal, solve_body
 from supple.ik.easing import Easing
 from supple.ik.energy import Energy
-from supple.ik.reach import Reach, usual_base
+from supple.ik.reach import Reach
 from supple.ik.signals import check_weights
-from supple.maths import curves, quaternion, vector
+from supple.maths import curves
 from supple.maths.arrays import Floats
 from supple.model import Context, Placement, Pose, PoseBuffers, Skeleton
 from supple.model.fields import set_fields
 from supple.model.modifier import State
-from supple.model.roles import is_humanoid
 from supple.model.shapes import Shape, packed
-from supple.model.stance import pair
 
-_ONSET = 0.15  # the weight by which limits and obstacles have come to act in full
+_ONSET = 0.05  # the weight by which limits and obstacles have come to act in full
 _OFFSET_ROUNDS = 4
 
 
 class _Fitted(NamedTuple):
     body: Body
     joints: list[int]
-    pivots: list[int | None]  # the joint about which each goal swings as it is eased in
+    held: list[int]  # what is pinned, and the feet that have goals
     easing: Easing
 
 
@@ -100,8 +99,7 @@ class FullBody:
         pose, placement = buffers.pose[rows], context.placement[rows]
         animated = placement.carry(pose) if self.obstacles else pose
         aims = [aim.of(rows, Placement() if self.obstacles else placement) for aim in aims]
-        onset = curves.smoothstep(strongest[rows], 0, _ONSET)
-        pose = fitted.easing.between(animated, self._solved(fitted, animated, aims), onset)
+        pose = self._part_way(fitted, animated, self._solved(fitted, animated, aims, strongest[rows]), strongest[rows])
         state["reached"][rows] = True
         for i, (reach, aim, joint) in enumerate(zip(self.reaches, aims, fitted.joints, strict=True)):
             reached, state["error"][rows, i] = aim.outcome(
@@ -110,30 +108,40 @@ class FullBody:
             state["reached"][rows] &= reached
         fitted.easing.write(placement.inverse().carry(pose) if self.obstacles else pose, buffers, rows)
 
-    def _solved(self, fitted: _Fitted, animated: Pose, aims: list[Aim]) -> Pose:
-        names, pose = animated.skeleton.names, animated
-        ends = [
-            _eased(animated, aim, joint, reach._offset, pivot, joint in fitted.body.feet)
-            for reach, aim, joint, pivot in zip(self.reaches, aims, fitted.joints, fitted.pivots, strict=True)
-        ]
+    def _solved(self, fitted: _Fitted, animated: Pose, aims: list[Aim], strongest: Floats) -> Pose:
+        """With the goal of most weight met in full, and each other one by its share of that weight."""
+        names, pose, ends = animated.skeleton.names, animated, []
+        for reach, aim, joint in zip(self.reaches, aims, fitted.joints, strict=True):
+            shares = aim._replace(weight=aim.weight / strongest, rotation_weight=aim.rotation_weight / strongest)
+            pulls = (1.0, 1.0) if joint in fitted.body.feet else (shares.weight, shares.rotation_weight)
+            ends.append((*on_the_way(animated, shares, joint, reach._offset), *pulls))
         # The solver places joints. An end point that is off its joint is closed in on.
         for _ in range(_OFFSET_ROUNDS if any(reach._offset.any() for reach in self.reaches) else 1):
             goals = {}
-            for reach, joint, end in zip(self.reaches, fitted.joints, ends, strict=True):
-                position = end.position - end_point(pose, joint, reach._offset) + pose.positions([joint])[:, 0]
-                goals[names[joint]] = Goal(
-                    position, end.rotation, weight=end.weight, rotation_weight=end.rotation_weight
-                )
-            pose = solve_body(
-                fitted.body,
-                goals,
-                start=pose,
-                pinned=self.pinned,
-                balance=self.balance,
-                obstacles=self.obstacles,
-                energy=self.energy,
-            ).pose
+            for reach, joint, (place, rotation, pull, turn) in zip(self.reaches, fitted.joints, ends, strict=True):
+                position = place - end_point(pose, joint, reach._offset) + pose.positions([joint])[:, 0]
+                goals[names[joint]] = Goal(position, rotation, weight=pull, rotation_weight=turn)
+            pose = self._met(fitted.body, goals, pose, self.pinned)
         return pose
+
+    def _part_way(self, fitted: _Fitted, animated: Pose, solved: Pose, weights: Floats) -> Pose:
+        """Every joint turns evenly toward the `solved` pose. That would drag the feet, so they are then put right."""
+        pose = fitted.easing.between(animated, solved, weights)
+        if weights.min() == 1:
+            return pose
+        goals = {}
+        for joint in fitted.held:
+            place, orientation = solved.positions([joint])[:, 0], solved.orientations([joint])[:, 0]
+            there = on_the_way(animated, Aim(place, orientation, place, weights, weights), joint, np.zeros(3))
+            goals[pose.skeleton.names[joint]] = Goal(*there)
+        pose = self._met(fitted.body, goals, pose, ()) if goals else pose
+        return fitted.easing.between(animated, pose, curves.smoothstep(weights, 0, _ONSET))
+
+    def _met(self, body: Body, goals: dict[str, Goal], start: Pose, pinned: tuple[str | int, ...] | None) -> Pose:
+        balance, obstacles, energy = self.balance, self.obstacles, self.energy
+        return solve_body(
+            body, goals, start=start, pinned=pinned, balance=balance, obstacles=obstacles, energy=energy
+        ).pose
 
     def _fitted_to(self, skeleton: Skeleton) -> _Fitted:
         if skeleton not in self._fitted:
@@ -141,8 +149,9 @@ class FullBody:
             every = [*joints, *(skeleton.index(joint) for joint in self.pinned or ())]
             if twice := [joint for joint in every if every.count(joint) > 1]:
                 raise InvalidValueError(f"joint {skeleton.names[twice[0]]!r} can have only one goal or pin")
-            pivots = [usual_base(skeleton, joint)[0] for joint in joints]
-            self._fitted[skeleton] = _Fitted(body, joints, pivots, Easing(body.skeleton, range(len(skeleton)), {}))
+            feet = [foot for foot in body.feet if self.pinned is None or foot in joints]
+            held = [*feet, *every[len(joints) :]]
+            self._fitted[skeleton] = _Fitted(body, joints, held, Easing(body.skeleton, range(len(skeleton)), {}))
         return self._fitted[skeleton]
 
 
@@ -157,34 +166,3 @@ def _column(state: State, goal: int) -> State:
         "weight": state["weight"] * state["goal_weight"][:, goal],
         "pole": np.full_like(own["position"], np.nan),
     }
-
-
-def _eased(pose: Pose, aim: Aim, joint: int, offset: Floats, pivot: int | None, is_foot: bool) -> Aim:
-    """The goal part of the way from where `pose` has the joint. It pulls by its weight, but a foot always in full."""
-    place, orientation = end_point(pose, joint, offset), pose.orientations([joint])[:, 0].astype(np.float64)
-    position, share = np.where(aim.weight[:, None] > 0, aim.position, place), aim.weight[:, None]
-    if pivot in (None, joint):
-        position = place + share * (position - place)
-    else:
-        centre = pose.positions([pivot])[:, 0]
-        position = centre + _on_arc(place - centre, position - centre, share, _facing(pose))
-    rotation = np.where(aim.rotation_weight[:, None] > 0, aim.rotation, orientation)
-    rotation = quaternion.slerp(orientation, rotation, aim.rotation_weight)
-    pulls = (np.ones(len(place)),) * 2 if is_foot else (aim.weight, aim.rotation_weight)
-    return Aim(position, rotation, aim.pole, *pulls)
-
-
-def _on_arc(start: Floats, end: Floats, share: Floats, ahead: Floats) -> Floats:
-    """A `share` (n, 1) of the way round from one vector to another. The wider the arc, the more it bows `ahead`."""
-    a, b = vector.normalize(start), vector.normalize(end)
-    bow = share * (1 - share) * (1 - vector.dot(a, b)[:, None]) ** 2 / 2
-    radius = (1 - share) * vector.length(start)[:, None] + share * vector.length(end)[:, None]
-    point: Floats = radius * vector.normalize((1 - share) * a + share * b + bow * ahead)
-    return point
-
-
-def _facing(pose: Pose) -> Floats:
-    if not is_humanoid(pose.skeleton.humanoid):
-        return vector.FORWARD
-    hips = pose.positions(pair(pose.skeleton, "UpperLeg"))
-    return vector.normalize(vector.cross(hips[:, 0] - hips[:, 1], vector.UP))

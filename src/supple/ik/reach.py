@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from supple.ik.aims import SHAPES, Aim, blank, end_point
+from supple.ik.arcs import usual_base
 from supple.ik.chain import Chain
 from supple.ik.easing import Easing
 from supple.ik.signals import Signal, check_weights, signal
@@ -19,7 +20,6 @@ from supple.ik.solving import solve
 from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats, checked, positive
 from supple.model import Context, Pose, PoseBuffers, Skeleton
-from supple.model.anatomy import ARMS, LEGS
 from supple.model.fields import set_fields
 from supple.model.limits import Cone
 from supple.model.modifier import State
@@ -29,6 +29,10 @@ class _Fitted(NamedTuple):
     chain: Chain
     method: str
     easing: Easing
+
+    def solved(self, start: Pose, place: Floats, rotation: Floats | None, pole: Floats | None, softness: float) -> Pose:
+        soft = softness if self.method == "two-bone" else None
+        return solve(self.chain, place, rotation, method=self.method, start=start, pole=pole, softness=soft).pose
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,29 +108,23 @@ class Reach:
 
     def _reaching(self, fitted: _Fitted, pose: Pose, aim: Aim) -> Pose:
         """First to the position by its weight; then, with the end point staying there, to the rotation by its own."""
-        tip, short = fitted.chain.joints[-1], np.zeros(3)
+        tip, there = fitted.chain.joints[-1], pose
         moving, turning = aim.weight[:, None] > 0, aim.rotation_weight[:, None] > 0
+        position = np.where(moving, aim.position, 0)
         if moving.any():
-            position = np.where(moving, aim.position, 0)
-            there = self._solved(fitted, pose, position, None, None if np.isnan(aim.pole[0, 0]) else aim.pole)
+            pole = None if np.isnan(aim.pole[0, 0]) else aim.pole
+            there = fitted.solved(pose, position, None, pole, self.softness)
             pose = fitted.easing.between(pose, there, aim.weight)
         if not turning.any():
             return pose
-        if moving.any():  # what the limb fell short by is made up, as far as turning the hand could do so
-            short = position - end_point(there, tip, self._offset)
-            most = 2 * vector.length(end_point(there, tip, self._offset) - there.positions([tip])[:, 0])
-            most = np.minimum(vector.length(short), most + 3 * self.softness * fitted.chain.reach)
-            short = vector.normalize(short) * (most * aim.weight)[:, None]
-        rotation = np.where(turning, aim.rotation, quaternion.IDENTITY)
-        there = self._solved(fitted, pose, end_point(pose, tip, self._offset) + short, rotation, None)
+        place, softness = end_point(pose, tip, self._offset), 0.0
+        if self._offset.any():  # turning the hand may make up some of what the limb fell short by
+            end, softness = end_point(there, tip, self._offset), self.softness
+            most = 2 * vector.length(end - there.positions([tip])[:, 0]) + 3 * softness * fitted.chain.reach
+            gain = np.minimum(vector.length(position - end), most) * aim.weight
+            place = place + gain[:, None] * vector.normalize(position - end)
+        there = fitted.solved(pose, place, np.where(turning, aim.rotation, quaternion.IDENTITY), None, softness)
         return fitted.easing.between(pose, there, aim.rotation_weight)
-
-    def _solved(
-        self, fitted: _Fitted, start: Pose, position: Floats, rotation: Floats | None, pole: Floats | None
-    ) -> Pose:
-        softness = self.softness if fitted.method == "two-bone" else None
-        chain, method = fitted.chain, fitted.method
-        return solve(chain, position, rotation, method=method, start=start, pole=pole, softness=softness).pose
 
     def _fitted_to(self, skeleton: Skeleton) -> _Fitted:
         if skeleton not in self._fitted:
@@ -142,18 +140,8 @@ class Reach:
             method = self.method or ("two-bone" if is_limb and base == usual else "dls")
             fitted = _Fitted(chain, method, Easing(chain.skeleton, sorted({*joints, *mimics}), loose))
             pole = None if self.pole is None else np.zeros(3)
-            self._solved(fitted, skeleton.rest, np.zeros(3), None, pole)  # what `solve` refuses is refused at once
+            fitted.solved(
+                skeleton.rest, np.zeros(3), None, pole, self.softness
+            )  # what `solve` refuses is refused at once
             self._fitted[skeleton] = fitted
         return self._fitted[skeleton]
-
-
-def usual_base(skeleton: Skeleton, tip: int) -> tuple[int | None, bool]:
-    """The top of the humanoid's limb or spine that `tip` is on, if any, and whether `tip` is a hand or a foot."""
-    roles, line = (
-        {role: skeleton.index(name) for role, name in skeleton.humanoid.items()},
-        [tip, *skeleton.ancestors(tip)],
-    )
-    for limb in LEGS + ARMS:
-        if limb.upper in roles and limb.lower in roles and (roles[limb.upper] in line or roles.get(limb.end) in line):
-            return roles[limb.upper], roles.get(limb.end) == tip
-    return (line[line.index(roles["hips"]) - 1] if roles.get("hips") in line[1:] else None), False
