@@ -15,8 +15,8 @@ from supple.maths.simd import Lanes
 
 NARROWEST = 1e-6  # a swing of none
 
-_SWIVELS = 12
-_DAMPING = 2.0
+_SWIVELS = 8
+_DAMPING = 0.8
 _WEAK_TWIST = 0.15  # a swivel that twists the joint less than this for its size is a poor way to twist it
 
 
