@@ -85,7 +85,7 @@ class FootPlacement:
 
     def apply(self, state: State, buffers: PoseBuffers, context: Context) -> None:
         """See `Modifier`."""
-        from supple.ik import foot_placement_kernels, leg_kernels, stride_kernels
+        from supple.ik import foot_placement_kernels, leg_kernels, stride_kernels, swing_kernels
         from supple.ik.pose_kernels import Locals
 
         legs, count = self._legs_of(buffers.skeleton), len(buffers.rotations)
@@ -101,7 +101,7 @@ class FootPlacement:
             who = Walkers(*(array[rows] for array in everyone))
             pose = Locals(buffers.translations[rows], buffers.rotations[rows], buffers.scales[rows])
             heights = self._heights(asked, stride_kernels.look_ahead(legs, tuning, pose, who, survey))
-            stride_kernels.plan(legs, tuning, who, survey, heights)
+            swing_kernels.plan(legs, tuning, who, survey, heights)
             heights = self._heights(asked, foot_placement_kernels.feel(legs, who, survey))
             foot_placement_kernels.stand(legs, tuning, pose, who, survey, heights, goals, bones)
 

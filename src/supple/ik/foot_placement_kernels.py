@@ -5,9 +5,10 @@ import math
 
 from supple.ik.footing import Survey, Tuning, Walkers
 from supple.ik.leg_kernels import between, reach, skin, span
-from supple.ik.legs import Legs
+from supple.ik.legs import Legs, Record
 from supple.ik.pose_kernels import Locals, distance, located, move, orient, plus, vec
-from supple.ik.stride_kernels import FALLING, along, ask, in_world, is_ground
+from supple.ik.stride_kernels import along, ask, is_ground
+from supple.ik.swing_kernels import FALLING
 from supple.maths import kernels as k
 from supple.maths.arrays import Floats
 from supple.maths.jit import inline, kernel, routine
@@ -94,7 +95,7 @@ def stand(
 
 
 @routine
-def _rest(leg: Floats, tuning: Tuning, who: Walkers, i: int, j: int, survey: Survey, heights: Floats, row: int) -> bool:
+def _rest(leg: Record, tuning: Tuning, who: Walkers, i: int, j: int, survey: Survey, heights: Floats, row: int) -> bool:
     """Keep a sole out of the ground, and let a planted one down onto it. Gives whether there is any."""
     body, foot, sole = who.bodies[i], who.feet[i, j], survey.soles[i, j]
     here, clearance, secant = foot["centre"] + foot["shift"], foot["clearance"], math.hypot(1.0, abs(foot["slope"]))
@@ -174,7 +175,8 @@ def _carry(legs: Legs, dt: float, pose: Locals, who: Walkers, i: int) -> None:
         out = math.hypot(way[0], way[2])
         least = -animated[1] - _MOST_SINK * leg["length"]
         most = min(most, base + way[1] + max(math.sqrt(max(longest**2 - out**2, 0.0)), least))
-        easy = min(easy, base + way[1] + max(math.sqrt(max(((now + longest) / 2) ** 2 - out**2, 0.0)), least))
+        coming = way[1] + min(foot["level"] - foot["lift"], 0.0)
+        easy = min(easy, base + coming + max(math.sqrt(max(((now + longest) / 2) ** 2 - out**2, 0.0)), least))
         level = foot["level"] - (leant[1] - hip[1])
         mean, lowest, highest = mean + level / count, min(lowest, level + leg["slack"] / 2), max(highest, level)
     wanted = min(max(mean, body["floor"]), lowest - _CROUCH * max(highest - lowest, 0.0), easy)

@@ -11,12 +11,17 @@ PROBES = 5  # along z and along x, for the slope under a footprint
 
 # A foot, in the world. The clip has the middle of its sole at `centre`, with its `lowest` point at `contact`, a
 # `clearance` above the floor. It is moved by `shift`, onto a floor that is at height `lift` there and rises by `slope`.
-# `level` is that height without what it climbs over. It has been in the air for `airborne` seconds since it left `start`,
-# and has `moved` in this step, with `left` to go in the direction `way` to its `foothold`. Its last swing took `swing`
-# seconds and ended `lead` further on than was expected. `strip` is the first of its rows in the survey, or -1.
+# `level` is that height without what it climbs over, and `waiting` the share by which it hangs back before a riser. It
+# has been in the air for `airborne` seconds since it left `start`, and has `moved` in this step, with `left` to go in
+# the direction `way` to its `foothold`. Its last swing took `swing` seconds and ended `lead` further on than was
+# expected. `half_along` and `half_across` its way are its footprint's. `strip` is the first of its rows in the survey,
+# or -1.
 FOOT = np.dtype(
     [(name, "c16") for name in ("centre", "contact", "shift", "slope", "start", "way", "foothold")]
-    + [(name, "f8") for name in ("clearance", "lift", "lift_rate", "level", "airborne", "moved", "left", "swing", "lead")]
+    + [
+        (name, "f8")
+        for name in ("clearance", "lift", "lift_rate", "waiting", "level", "airborne", "moved", "left", "swing", "lead")
+    ]
     + [(name, "f8") for name in ("half_along", "half_across")]
     + [(name, "i8") for name in ("lowest", "planted", "strip")]
 )

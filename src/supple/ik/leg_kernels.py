@@ -75,7 +75,9 @@ def reach(legs: Legs, pose: Locals, i: int, j: int, goal: Vec, orientation: Quat
             turn = k.multiply(turn, _fold(bones, n, more))
             orient(parents, pose, i, joints[n], k.multiply(turn, _turn(bones, n)))
     out, wide = math.hypot(way[0], way[2]), k.dot(end, end) - way[1] ** 2
-    if end[1] < way[1] - 1e-5 * leg["length"] and out > 0 and wide > 0:  # a leg that cannot fold enough goes outward, and not into the ground
+    if (
+        end[1] < way[1] - 1e-5 * leg["length"] and out > 0 and wide > 0
+    ):  # a leg that cannot fold enough goes outward, and not into the ground
         turn = between(end, (way[0] * math.sqrt(wide) / out, way[1], way[2] * math.sqrt(wide) / out))
         orient(parents, pose, i, joints[0], k.multiply(turn, located(parents, pose, i, joints[0])[1]))
         end = k.rotate(turn, end)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,16 +18,17 @@ from supple.model.roles import SIDES, is_humanoid
 from supple.model.sole import Sole, outermost
 
 Ends: TypeAlias = tuple[str | int, str | int]
+Record: TypeAlias = Any  # one element of a structured array
 
 MOST_JOINTS = 8  # in a leg
 _STANDING = 0.12  # of the figure's height; a limb that ends so near to its lowest point stands
 _FOOT = 0.2  # of a limb, at most
 _ROWS = 12  # of points under a sole, from heel to toe
 
-# A leg's `joints` run from its hip to its foot, and `carriers` are those that move its sole; both end with -1. A `loose`
-# foot does not hang from the leg, and a `soft` sole is moved by the leg as well as by the foot. `hinge` is the knee's
-# axis in the hip's own axes; `centre`, of the footprint, and `left` are in the foot's. `half_length` and `half_width` are
-# the footprint's, which at rest is `ahead` of the hip. The hip could then rise by `slack`.
+# A leg's `joints` run from its hip to its foot, and `carriers` are those that move its sole; both end with -1. A
+# `loose` foot does not hang from the leg, and a `soft` sole is moved by the leg as well as by the foot. `hinge` is the
+# knee's axis in the hip's own axes; `centre`, of the footprint, and `left` are in the foot's. `half_length` and
+# `half_width` are the footprint's, which at rest is `ahead` of the hip. The hip could then rise by `slack`.
 LEG = np.dtype(
     [(name, "i8", MOST_JOINTS) for name in ("joints", "carriers")]
     + [(name, "i8") for name in ("bones", "loose", "soft")]
@@ -90,7 +91,7 @@ def _found(skeleton: Skeleton, meshes: Sequence[Mesh]) -> list[list[int]]:
         fork = next((n for n, j in enumerate(line) if _parts_limbs(skeleton, places, j, line[:n])), len(line))
         limb = line[:fork]
         above = np.cumsum([max(places[tip, 1], 0), *vector.length(np.diff(places[limb], axis=0))])
-        chain = limb[max(np.count_nonzero(above <= _FOOT * above[-1]) - 1, 0) :][::-1]
+        chain = limb[max(int(np.sum(above <= _FOOT * above[-1])) - 1, 0) :][::-1]
         chain = chain[len(chain) > 4 :][-MOST_JOINTS:]  # the first of four bones is a shoulder blade or a pelvis
         if len(chain) > 2 and abs(places[tip, 0] - places[line[min(fork, len(line) - 1)], 0]) > 0.02 * above[-1]:
             feet[chain[0]] = chain, above[-1]  # a tail ends on the midline
@@ -108,7 +109,7 @@ def _parts_limbs(skeleton: Skeleton, places: Floats, joint: int, limb: list[int]
 
 
 def _measure(
-    leg: Floats, skeleton: Skeleton, meshes: Sequence[Mesh], anatomy: Anatomy | None, chain: list[int]
+    leg: Record, skeleton: Skeleton, meshes: Sequence[Mesh], anatomy: Anatomy | None, chain: list[int]
 ) -> Floats:
     """Fill in `leg`, and give its row of `Legs.soles`."""
     rest, hip, foot = skeleton.rest, chain[0], chain[-1]

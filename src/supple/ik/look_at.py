@@ -103,7 +103,7 @@ class LookAt:
         check_weights("LookAt's weight", state["weight"])
         if self._position:
             state["position"][:] = for_each("LookAt's position", self._position(context.time), count, (3,))
-        has_goal = ~np.isnan(state["position"]).any(1)
+        has_goal = np.asarray(~np.isnan(state["position"]).any(1))
         goals = finite("LookAt's position", np.where(has_goal[:, None], state["position"], 0), np.float64)
         away = goals - context.placement.translation
         targets = quaternion.rotate(quaternion.inverse(context.placement.rotation), away)

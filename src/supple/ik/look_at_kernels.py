@@ -1,4 +1,4 @@
-"""`LookAt` for a crowd. The work is done in the gaze's axes at rest, as the body carries them; angles are yaw and pitch."""
+"""`LookAt` for a crowd. It works in the gaze's axes at rest, as the body carries them; angles are yaw and pitch."""
 
 import math
 from typing import NamedTuple, TypeAlias
@@ -14,8 +14,8 @@ from supple.maths.kernels import Quat, Vec
 Angles: TypeAlias = tuple[float, float]
 
 _UP, _RIGHT, _FORWARD = (0.0, 1.0, 0.0), (-1.0, 0.0, 0.0), (0.0, 0.0, 1.0)
-_ROUNDS = 24  # at most; the eyes move as the head turns, and then see the target elsewhere
-_SETTLED, _REACHED = 1e-6, 1e-3  # radians
+_ROUNDS = 32  # at most; the eyes move as the head turns, and then see the target elsewhere
+_SETTLED, _REACHED, _OVERHEAD = 1e-6, 1e-3, 0.35  # radians
 _WAITING = 0.2  # the share of the way from the limit to straight behind over which the gaze stays at the limit
 _NEAREST = 6.0  # the eyes converge on nothing nearer than this times their distance from the middle
 _BONE, _TURN = 0, 3  # columns of the scratch rows
@@ -125,29 +125,29 @@ def _aim(neck: Neck, links: Floats, animated: Angles, target: Vec) -> Angles:
     widest, highest, lever = neck.limits[0], neck.limits[1], 0.0
     for n in range(len(neck.joints)):
         lever += distance(vec(links[n, _BONE:]), (0.0, 0.0, 0.0)) * max(neck.shares[n, 0], neck.shares[n, 1])
-    yaw, pitch = animated
-    first = _angles(plus(target, _origin(neck, links, animated[0], (0.0, 0.0)), -1.0))
-    bearing, elevation = first
+    start = _origin(neck, links, animated[0], (0.0, 0.0))
+    way = plus(target, start, -1.0)
+    (bearing, elevation), level = _angles(way), math.hypot(way[0], way[2]) + 1e-12
+    # Straight behind, above and below, left and right are as good, so there the animation is left to choose.
+    sure = _ease((math.pi - abs(bearing)) / ((1 - _WAITING) * (math.pi - widest)))
+    sure *= _ease((math.pi / 2 - abs(elevation)) / min(math.pi / 2 - highest, _OVERHEAD))
+
+    (yaw, pitch), inward = animated, about(_UP, -bearing)
     for _ in range(_ROUNDS):
-        way = plus(target, _origin(neck, links, animated[0], (yaw - animated[0], pitch - animated[1])), -1.0)
-        bearing, elevation = _angles(way)
-        bearing = first[0] + (bearing - first[0] + math.pi) % math.tau - math.pi
-        turn, tip = min(max(bearing, -widest), widest) - yaw, min(max(elevation, -highest), highest) - pitch
-        level = math.hypot(way[0], way[2]) + 1e-12
-        share = level / (level + lever / 2)  # a near target would be overshot
+        moved = plus(_origin(neck, links, animated[0], (yaw - animated[0], pitch - animated[1])), start, -1.0)
+        x, y, z = k.rotate(inward, plus(way, moved, -sure))
+        aside, up = _angles((x, y, max(z, level / 4)))  # a head that leans out past its target does not turn round
+        turn, tip = min(max(bearing + aside, -widest), widest) - yaw, min(max(up, -highest), highest) - pitch
+        share = level / (level + sure * lever)  # a near target would be overshot
         yaw, pitch = yaw + share * turn, pitch + share * tip
         if abs(turn) + abs(tip) < _SETTLED:
             break
-    # Straight behind, above and below, left and right are as good; there the animation is left to choose. Each is
-    # judged from where the head was animated, which does not depend on the choice.
-    behind = _ease((math.pi - abs(first[0])) / ((1 - _WAITING) * (math.pi - widest)))
-    overhead = _ease((math.pi / 2 - abs(first[1])) / min(math.pi / 2 - highest, 0.3))
-    return animated[0] + behind * overhead * (yaw - animated[0]), pitch
+    return animated[0] + sure * (yaw - animated[0]), pitch
 
 
 @routine
 def _converge(neck: Neck, pose: Locals, i: int, origin: Vec, gaze: Vec, far: float, weight: float) -> None:
-    """Aim the eyes at the point that is so `far` along the gaze, and keep as much of their animation as `weight` leaves."""
+    """Aim the eyes at the point that is so `far` along the gaze, by a `weight`."""
     for n, eye in enumerate(neck.eyes):
         place, turn, _ = located(neck.parents, pose, i, eye)
         focus = plus(origin, gaze, max(far, _NEAREST * distance(place, origin), 1e-9))

@@ -54,7 +54,8 @@ class Ground:
 
         x, z, under = np.broadcast_arrays(x, z, under)
         out = np.empty(x.shape)
-        ground_kernels.heights(self._surface, *(frozen(v, np.float64).ravel() for v in (x, z, under)), out.ravel())
+        x, z, under = (frozen(values, np.float64).ravel() for values in (x, z, under))
+        ground_kernels.heights(self._surface, x, z, under, out.ravel())
         return out
 
 
