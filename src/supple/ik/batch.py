@@ -23,8 +23,8 @@ from supple.model.pose import assemble
 from supple.model.posing import replaced
 from supple.model.shapes import Shape, packed
 
-SPRING = 2e-3  # of an energy, beside a goal's pull of 1 for each reach that it is away
-_WEIGHT = 30 * SPRING  # of an effort of 1
+SPRING = 2e-3  # of an energy, for each radian; see `dls_kernels.settle`
+_WEIGHT = 15 * SPRING  # of an effort of 1
 _FURTHEST = 1e9  # metres; the square of an error must not swamp a step
 _SPARE = 0.1  # the share of the tolerances that is aimed for, since a pose is rounded to float32
 
@@ -59,7 +59,7 @@ class Batch:
     ) -> Batch:
         """`goals` are the shapes of the batches that they come in."""
         if isinstance(start, Result) and start._mechanism is mechanism:
-            start, values = start._start, start._values
+            values, start = start._values, start._start
         start = mechanism.require("start", start.pose if isinstance(start, Result) else start)
         shapes = {**goals, "start": start.shape if values is None else values.shape[:-2]}
         if not isinstance(energy, Energy | None):
@@ -130,7 +130,8 @@ def reshaped(pose: Pose, shape: tuple[int, ...]) -> Pose:
 def points(what: str, given: ArrayLike) -> Floats:
     """Checked points (..., 3)."""
     array = _vectors(what, given, 3)
-    if array.size and max(array.max(), -array.min()) > _FURTHEST:
+    if not np.abs(array).max(initial=0) <= _FURTHEST:
+        finite(what, array, np.float64)
         raise InvalidValueError(f"{what} must be within {_FURTHEST:g} m of the origin")
     return array
 
@@ -138,7 +139,8 @@ def points(what: str, given: ArrayLike) -> Floats:
 def turns(what: str, given: ArrayLike) -> Floats:
     """Checked quaternions (..., 4)."""
     array = _vectors(what, given, 4)
-    check_rotations(what, array)
+    if array.ndim > 1 or not 0.5 < math.hypot(*array.tolist()) < 2:  # spares a single goal the cost of NumPy's calls
+        check_rotations(what, finite(what, array, np.float64))
     return array
 
 
@@ -157,7 +159,8 @@ def time_step(dt: float | None) -> float:
 
 
 def _vectors(what: str, given: ArrayLike, width: int) -> Floats:
-    array = finite(what, given, np.float64)
+    is_float = isinstance(given, np.ndarray) and given.dtype.kind == "f"
+    array = np.asarray(given, np.float64) if is_float else finite(what, given, np.float64)
     if array.shape[-1:] != (width,):
         raise InvalidValueError(f"{what} must have shape (..., {width}), not {array.shape}")
     return array

@@ -24,11 +24,12 @@ from supple.model.roles import ARM, LEG, SIDES, SPINE, is_humanoid
 from supple.model.shapes import Shape
 
 # The arms go first, then the knees and the back, as a person's do.
-_STIFFNESS = {"UpperArm": 0.6, "LowerArm": 0.4, "Hand": 2, "Shoulder": 8, "UpperLeg": 1, "LowerLeg": 0.7, "Foot": 1}
+_STIFFNESS = {"UpperArm": 0.35, "LowerArm": 0.25, "Hand": 2, "Shoulder": 8, "UpperLeg": 1, "LowerLeg": 0.7, "Foot": 1}
 _ROLES = {side + part: _STIFFNESS[part] for side in SIDES for part in (*ARM, *LEG[:3])} | {"neck": 4, "head": 3}
 _SPINE, _ROOT = 4.0, 6.0  # the first is for the whole spine, however many joints share it
+_ITERATIONS = 120, 30  # from a pose, and from an earlier result
 # In legs:
-_TOLERANCE, _MOST_PULL, _FOOTING, _MID_FOOT = 1e-3, 0.05, 0.05, 0.06
+_TOLERANCE, _FOOTING, _MID_FOOT = 1e-3, 0.05, 0.06
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class Goal:
     Attributes:
         position: (..., 3), or None for a rotation alone.
         rotation: (..., 4), or None.
-        weight: (...) how much the position counts where goals conflict; 0 is not at all.
+        weight: (...) how hard the position pulls. Where goals conflict the heavier wins, and 0 is not at all.
         rotation_weight: (...) the same for the rotation.
     """
 
@@ -135,7 +136,7 @@ def solve_body(
     energy: Energy | None = None,
     tolerance: float | None = None,
     angle_tolerance: float = math.radians(0.1),
-    iterations: int = 50,
+    iterations: int | None = None,
     threads: int | None = None,
 ) -> Result:
     """The pose nearest to `start` that meets `goals`, which are by joint or role; each a `Goal` or a position.
@@ -167,16 +168,19 @@ def solve_body(
     batch = Batch.of(mechanism, shapes, start, energy=energy or _NO_EFFORT, obstacles=obstacles, follow=follow)
     records = np.zeros((*batch.shape, len(joints) + len(pins)), work.GOAL)
     records["weight"][..., len(joints) :] = records["rotation_weight"][..., len(joints) :] = 1
-    for i, own in enumerate(fields):
-        for field, array in own.items():
+    for i, given in enumerate(fields):
+        for field, array in given.items():
             records[..., i][field] = array
+    own = records[..., : len(joints)]  # only ratios count above 1, so that no goal can outpull a pin
+    heaviest = np.maximum(own["weight"], own["rotation_weight"]).max(-1, keepdims=True, initial=1)
+    own["weight"] /= heaviest
+    own["rotation_weight"] /= heaviest
     settings = work.Settings(
         work.BODY,
-        whole("iterations", iterations, 0, 1_000_000),
+        _ITERATIONS[batch.values is not None] if iterations is None else whole("iterations", iterations, 0, 1_000_000),
         _TOLERANCE * body._leg if tolerance is None else positive("tolerance", tolerance),
         positive("angle_tolerance", angle_tolerance),
         dt=time_step(dt),
-        most_pull=_MOST_PULL,
         footing=_FOOTING * body._leg if balance else -1.0,
     )
     return batch.solved(records, settings, threads)

@@ -3,8 +3,7 @@
 Distances are counted in reaches, so that nothing depends on the character's size.
 """
 
-import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from supple.ik.link_kernels import ZERO, X, Y, Z, length, put, quat, times, way_round
 from supple.ik.linkage import TURN, Linkage
@@ -17,8 +16,20 @@ from supple.maths.kernels import Vec
 from supple.model import shape_kernels as shapes
 
 LEVER = 0.3  # reaches that count as much as a radian
-_FIRM = 6.0  # the weight of pins, obstacles and balance, beside a goal's 1
+_FIRM = 36.0  # the weight of pins, obstacles and balance, beside a goal's 1
 _MARGIN = 0.003  # reaches; what must be kept out is pushed this much further
+_NEAR = 0.25  # reaches within which an obstacle has a row, in case the next step should meet it
+
+
+class Standing(NamedTuple):
+    """The sum of the errors' squares; the count of rows, the goals' first; and what is as it should be."""
+
+    cost: float
+    goal_rows: int
+    rows: int
+    met: bool  # all goals
+    held: bool  # the pins
+    clear: bool  # obstacles and balance
 
 
 @inline
@@ -30,101 +41,86 @@ def gaps(work: Work, end: int) -> tuple[Vec, Vec]:
 
 
 @inline
-def _add(work: Work, count: int, link: int, firm: bool, error: float, gap: float, push: tuple[Vec, Vec, Vec]) -> int:
+def _add(work: Work, count: int, link: int, error: float, gap: float, weight: float, push: tuple[Vec, Vec, Vec]) -> int:
+    """A `weight` of 0 is for a firm row."""
     if count == len(work.rows):
         return count
     row = work.rows[count]
-    row["link"], row["firm"], row["error"], row["gap"] = link, firm, error, gap
+    row["link"], row["error"], row["gap"], row["weight"], row["firm"] = link, error, gap, weight or _FIRM, not weight
     put(row["point"], push[0])
     put(row["force"], push[1])
     put(row["torque"], push[2])
     return count + 1
 
 
-@inline
-def _eased(gap: float, weight: float, most: float) -> tuple[float, float]:
-    """Huber's cost for a `gap`, and the weight on its rows that gives that cost's slope."""
-    if gap <= most:
-        return weight * gap * gap, math.sqrt(weight)
-    return weight * most * (2 * gap - most), math.sqrt(weight * most / gap)
-
-
 @routine
-def measure(linkage: Linkage, settings: Settings, task: Task, work: Work) -> tuple[float, int, bool, bool]:
-    """Fill `work.rows`. Gives the cost, the count of rows, whether the goals are met, and whether all else is."""
-    cost, count, met = 0.0, 0, True
+def measure(linkage: Linkage, settings: Settings, task: Task, work: Work) -> Standing:
+    """Fill `work.rows` from the links as they are placed."""
+    count, met, held = 0, True, True
     for i in range(len(work.ends)):
         end, goal, point = linkage.ends[i], work.goals[i], vec(work.ends[i]["place"])
-        (move, turn), firm = gaps(work, i), end["pinned"] != 0
+        (move, turn), free = gaps(work, i), not end["pinned"]
         distance, angle = length(move), length(turn)
-        met = met and distance <= settings.tolerance and angle <= settings.angle_tolerance
-        most, strength = (math.inf, _FIRM**2) if firm else (settings.most_pull, 1.0)
-        if goal["weight"]:
-            gap = distance / linkage.reach
-            own, weight = _eased(gap, strength * goal["weight"], most)
-            cost += own
-            for axis in (X, Y, Z):
-                force = times(axis, weight / linkage.reach)
-                count = _add(work, count, end["link"], firm, k.dot(force, move), gap, (point, force, ZERO))
-        if goal["rotation_weight"]:
-            own, weight = _eased(LEVER * angle, strength * goal["rotation_weight"], most)
-            cost += own
-            for axis in (X, Y, Z):
-                torque = times(axis, LEVER * weight)
-                count = _add(work, count, end["link"], firm, k.dot(torque, turn), LEVER * angle, (point, ZERO, torque))
+        near = distance <= settings.tolerance and angle <= settings.angle_tolerance
+        met, held = met and near, held and (near or free)
+        for axis in (X, Y, Z):
+            if goal["weight"]:
+                push, gap = (point, times(axis, 1 / linkage.reach), ZERO), distance / linkage.reach
+                count = _add(work, count, end["link"], k.dot(push[1], move), gap, free * goal["weight"], push)
+            if goal["rotation_weight"]:
+                push, gap = (point, ZERO, times(axis, LEVER)), LEVER * angle
+                count = _add(work, count, end["link"], k.dot(push[2], turn), gap, free * goal["rotation_weight"], push)
     goal_rows = count
+    if settings.footing >= 0:
+        centre = weigh(linkage, work)
+        out = off_support(work, centre)
+        count = _keep_out(linkage, work, count, -1, centre, times(k.unit(out), -1.0), length(out) - work.support[2, 0])
     if len(task.shapes):
         count = _obstacles(linkage, task.shapes, work, count)
-    if settings.footing >= 0 or settings.effort:
-        centre = weigh(linkage, work)
-        cost += settings.effort * (1 + (centre[1] - work.links[0]["place"][1]) / linkage.reach)
-        if settings.footing >= 0:
-            out = off_support(work, centre)
-            beyond = length(out) - work.support[2, 0]
-            count = _keep_out(linkage, work, count, -1, centre, times(k.unit(out), -1.0), beyond)
-    clear = True
-    for i in range(goal_rows, count):
-        cost, clear = cost + work.rows[i]["error"] ** 2, clear and work.rows[i]["gap"] <= _MARGIN
-    if settings.spring:
-        for i in range(len(work.values)):
-            stretch = times(plus(vec(work.values[i]), vec(work.preferred[i]), -1.0), 1 / task.give[i])
-            cost += settings.spring * k.dot(stretch, stretch) * (linkage.links[i]["leader"] < 0)
-    return cost, count, met, clear
+    cost, clear = 0.0, count < len(work.rows)  # with no room left, an obstacle may have gone unseen
+    for i in range(count):
+        error = work.rows[i]["error"] if i < goal_rows else max(work.rows[i]["error"], 0.0)
+        cost, clear = cost + work.rows[i]["weight"] * error * error, clear and (i < goal_rows or error <= _MARGIN)
+    return Standing(cost, goal_rows, count, met, held, clear)
 
 
 @inline
 def _keep_out(linkage: Linkage, work: Work, count: int, link: int, point: Vec, normal: Vec, depth: float) -> int:
-    gap = depth / linkage.reach + _MARGIN
-    if gap <= 0:
+    error = depth / linkage.reach + _MARGIN
+    if error < -_NEAR:
         return count
-    return _add(work, count, link, True, _FIRM * gap, gap, (point, times(normal, _FIRM / linkage.reach), ZERO))
+    return _add(work, count, link, error, max(error, _MARGIN), 0.0, (point, times(normal, 1 / linkage.reach), ZERO))
 
 
 @routine
 def _obstacles(linkage: Linkage, solids: Floats, work: Work, count: int) -> int:
-    """A row for each bone in each solid. A bone runs to a link or an end from the link that holds it."""
-    links = len(linkage.links)
+    """Rows for the far end of each bone near a solid, and for its deepest point. A bone leads to a link or an end."""
+    links, reach = len(linkage.links), linkage.reach
     for i in range(links + len(linkage.ends)):
         holder = linkage.links[i]["parent"] if i < links else linkage.ends[i - links]["link"]
         if holder < 0:
             continue
-        start = vec(work.links[holder]["place"])
-        bone = plus(vec((work.links[i] if i < links else work.ends[i - links])["place"]), start, -1.0)
-        span = length(bone)
+        start, end = (
+            vec(work.links[holder]["place"]),
+            vec((work.links[i] if i < links else work.ends[i - links])["place"]),
+        )
+        bone = plus(end, start, -1.0)
+        if length(bone) < 1e-9 * reach or not _can_move(linkage, holder):
+            continue
         for solid in solids:
-            room = shapes.surface(solid, plus(start, bone, 0.5))[0] - span / 2 - linkage.thickness
-            if span > 1e-9 * linkage.reach and room < _MARGIN * linkage.reach:
+            distance, normal = shapes.surface(solid, end)
+            count = _keep_out(linkage, work, count, holder, end, normal, linkage.thickness - distance)
+            if distance - length(bone) - linkage.thickness < _NEAR * reach:
                 share, distance, normal = shapes.deepest(solid, start, bone)
-                if share > 0 or _can_shift(linkage, holder):
+                if 0 < share < 1:
                     point = plus(start, bone, share)
                     count = _keep_out(linkage, work, count, holder, point, normal, linkage.thickness - distance)
     return count
 
 
 @inline
-def _can_shift(linkage: Linkage, link: int) -> bool:
-    """Whether anything moves a link's place. A robot's base may stand in the ground."""
-    link = linkage.links[link]["parent"] if linkage.links[link]["kind"] == TURN else link
+def _can_move(linkage: Linkage, link: int) -> bool:
+    """A robot's base may stand in the ground."""
     while link >= 0 and vec(linkage.links[link]["columns"]) == (-1.0, -1.0, -1.0):
         link = linkage.links[link]["parent"]
     return link >= 0
@@ -173,14 +169,13 @@ def _push_mass(linkage: Linkage, task: Task, work: Work, force: Vec, out: Floats
 
 
 @routine
-def differentiate(linkage: Linkage, settings: Settings, task: Task, work: Work, count: int) -> None:
-    """Fill `count` rows of the Jacobian, and the next with the pull of the energy. Columns are times their `give`."""
-    for i in range(count + 1):
-        for column in range(linkage.columns):
-            work.jacobian[i, column] = 0
+def differentiate(linkage: Linkage, task: Task, work: Work, count: int, spring: float, effort: float) -> None:
+    """Fill `count` rows of the Jacobian, and the pull of the energy. Each column is times its link's `give`."""
     for i in range(count):
         row, out = work.rows[i], work.jacobian[i]
         link, point, force, torque = row["link"], vec(row["point"]), vec(row["force"]), vec(row["torque"])
+        for column in range(linkage.columns):
+            out[column] = 0
         if link < 0:
             _push_mass(linkage, task, work, force, out)
         while link >= 0:
@@ -188,10 +183,12 @@ def differentiate(linkage: Linkage, settings: Settings, task: Task, work: Work, 
             about_link = plus(torque, k.cross(plus(point, vec(frame["place"]), -1.0), force), 1.0)
             _project(linkage.links[link], frame, task.give[link], force, about_link, out)
             link = linkage.links[link]["parent"]
-    pull = work.jacobian[count]
-    if settings.effort:
-        _push_mass(linkage, task, work, times(Y, -settings.effort / 2 / linkage.reach), pull)
-    for i in range(len(work.links) if settings.spring else 0):
+    for column in range(linkage.columns):
+        work.pull[column] = 0
+    if effort:
+        weigh(linkage, work)
+        _push_mass(linkage, task, work, times(Y, -effort / linkage.reach), work.pull)
+    for i in range(len(work.links) if spring else 0):
         for axis, column in enumerate(linkage.links[i]["columns"]):
             if column >= 0 and linkage.links[i]["leader"] < 0:
-                pull[column] += settings.spring * (work.preferred[i, axis] - work.values[i, axis]) / task.give[i]
+                work.pull[column] += spring * (work.preferred[i, axis] - work.values[i, axis]) / task.give[i]

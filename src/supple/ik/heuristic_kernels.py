@@ -7,7 +7,7 @@ from supple.ik.error_kernels import LEVER, gaps
 from supple.ik.link_kernels import ZERO, X, Y, Z, copy, legalize, length, place, put, quat, set_turn, times, turn_of
 from supple.ik.linkage import SLIDE, Linkage
 from supple.ik.pose_kernels import about, plus, vec
-from supple.ik.work import CCD, FABRIK, Settings, Work
+from supple.ik.work import CCD, TORQUE, Settings, Work
 from supple.maths import kernels as k
 from supple.maths.jit import inline, routine
 from supple.maths.kernels import Vec
@@ -23,18 +23,21 @@ def iterate(linkage: Linkage, settings: Settings, work: Work) -> tuple[float, bo
     best, met = _cost(linkage, settings, work)
     last, idle, sensitivity, tip = best, 0, settings.sensitivity, linkage.ends[0]["link"]
     copy(work.values, work.kept)
-    for _ in range(settings.iterations):
+    for sweep in range(settings.iterations):
         if met or idle >= _PATIENCE:
             break
-        if settings.method == CCD:
+        if settings.method == TORQUE:
+            _apply_torques(linkage, work, tip, sensitivity)
+        elif sweep == 0:  # carrying the whole chain to its goal first keeps a knee on the side to which it can bend
+            for link in range(tip + 1):
+                _aim(linkage, work, link, tip + 1)
+        elif settings.method == CCD:
             for link in range(tip, -1, -1):
                 _aim(linkage, work, link, tip + 1)
-        elif settings.method == FABRIK:
+        else:
             _pull_back(linkage, work, tip)
             for link in range(tip + 1):
                 _aim(linkage, work, link, link + 1)
-        else:
-            _apply_torques(linkage, work, tip, sensitivity)
         cost, met = _cost(linkage, settings, work)
         sensitivity = min(sensitivity * 1.2, 4 * settings.sensitivity) if cost < last else sensitivity * 0.7
         last, idle = cost, 0 if cost < best * (1 - 1e-6) else idle + 1
@@ -81,7 +84,7 @@ def _pull_back(linkage: Linkage, work: Work, tip: int) -> None:
 
 
 @routine
-def _fit(linkage: Linkage, work: Work, link: int, first: int, axis: Vec) -> tuple[Vec, float, Vec]:
+def _fit(linkage: Linkage, work: Work, link: int, first: int, axis: Vec, swings: bool) -> tuple[Vec, float, Vec]:
     """How the places from `first` on, and the end's rotation, would have a link turn and slide.
 
     Gives the sum of now x wanted; that of now . wanted, across the `axis`; and the mean way to go.
@@ -93,7 +96,7 @@ def _fit(linkage: Linkage, work: Work, link: int, first: int, axis: Vec) -> tupl
         wanted = plus(vec(work.links[other]["wanted"] if other <= tip else goal["position"]), origin, -1.0)
         sine, way = plus(sine, k.cross(now, wanted), 1.0), plus(way, plus(wanted, now, -1.0), 1 / (tip + 2 - first))
         cosine += k.dot(now, wanted) - k.dot(now, axis) * k.dot(wanted, axis)
-        if other <= tip and _is_ball(linkage.links[link]) and length(now) > 1e-6 * linkage.reach:
+        if other <= tip and swings and length(now) > 1e-6 * linkage.reach:
             return sine, cosine, way  # a ball joint can point its own bone exactly
     weight = goal["rotation_weight"] * (LEVER * linkage.reach) ** 2 / 2
     for own in (X, Y, Z):
@@ -111,8 +114,8 @@ def _aim(linkage: Linkage, work: Work, i: int, first: int) -> None:
         if link["columns"][own] < 0 or link["factor"] == 0 or (own == 1 and _is_ball(link)):
             continue
         swings = own == 2 and _is_ball(link)
-        axis = k.unit(_fit(linkage, work, i, first, ZERO)[0] if swings else vec(frame["axes"][own]))
-        sine, cosine, way = _fit(linkage, work, i, first, axis)
+        axis = k.unit(_fit(linkage, work, i, first, ZERO, True)[0] if swings else vec(frame["axes"][own]))
+        sine, cosine, way = _fit(linkage, work, i, first, axis, swings)
         torque = k.dot(sine, axis)
         angle = math.atan2(torque, cosine) if math.hypot(torque, cosine) > 1e-9 * linkage.reach**2 else 0.0
         if swings:

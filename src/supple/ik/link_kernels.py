@@ -85,9 +85,9 @@ def set_turn(turn: Quat, near: float, values: Floats) -> None:
 
 
 @inline
-def oval(link: Any, values: Floats) -> tuple[float, float]:
+def oval(link: Any, first: float, second: float) -> tuple[float, float]:
     """A swing in shares of the most that there may be."""
-    return values[1] / max(link["swings"][0], 1e-300), values[2] / max(link["swings"][1], 1e-300)
+    return first / max(link["swings"][0], 1e-300), second / max(link["swings"][1], 1e-300)
 
 
 @routine
@@ -98,7 +98,7 @@ def legalize(linkage: Linkage, values: Floats) -> None:
         if link["kind"] != SHIFT:
             own[0] = min(max(own[0], link["low"]), link["high"])
             own[1], own[2] = own[1] * (link["swings"][0] > 0), own[2] * (link["swings"][1] > 0)
-            u, v = oval(link, own)
+            u, v = oval(link, own[1], own[2])
             if u * u + v * v > 1:
                 own[1], own[2] = own[1] / math.hypot(u, v), own[2] / math.hypot(u, v)
     for i in range(len(values)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,7 @@ import numpy as np
 
 from supple.errors import InvalidValueError
 from supple.ik.linkage import TURN, Linkage
-from supple.ik.work import Answers, Settings, Task, Work
+from supple.ik.work import BODY, MOST_TOUCHES, Answers, Settings, Task, Work
 from supple.maths import workers
 from supple.maths.arrays import Floats
 from supple.model import Cone, Pose, Skeleton
@@ -53,12 +54,22 @@ class Mechanism:
     def _fitting(self) -> WeakSet[Skeleton]:
         return WeakSet()
 
+    @cached_property
+    def _rooms(self) -> dict[tuple[int, int], Work]:
+        return {}
+
+    def _work(self, shapes: int = 0) -> Work:
+        """This thread's own."""
+        key = threading.get_ident(), min(shapes, MOST_TOUCHES)
+        return self._rooms.get(key) or self._rooms.setdefault(key, Work.of(self.linkage, shapes))
+
     def give(self, stiffness: Mapping[str, float]) -> Floats:
         """(link,): how far each link's values move for a step of 1, with the user's `stiffness` by joint."""
         links, own = self.linkage.links, np.ones(len(self.skeleton))
         own[[self.skeleton.index(joint) for joint in stiffness]] = list(stiffness.values())
         give = np.where(links["kind"] == TURN, 1, self.linkage.reach) / np.sqrt(own[links["joint"]] * self.stiffness)
-        return np.where(links["leader"] < 0, give, give[links["leader"]])
+        shared: Floats = np.where(links["leader"] < 0, give, give[links["leader"]])
+        return shared
 
     def require(self, what: str, pose: object) -> Pose:
         """`pose`, refused unless it is one that fits."""
@@ -74,18 +85,18 @@ class Mechanism:
         from supple.ik import link_kernels
 
         values = np.empty((math.prod(pose.shape), len(self.linkage.links), 3))
-        link_kernels.read(self.linkage, _locals(pose), Work.of(self.linkage), values)
+        link_kernels.read(self.linkage, _locals(pose), self._work(), values)
         return values.reshape(*pose.shape, *values.shape[1:])
 
     def posed(self, start: Pose, values: Floats) -> Pose:
         """`start` with these legal `values` (..., link, 3)."""
         from supple.ik import link_kernels
+        from supple.ik.pose_kernels import Locals
 
         start, flat = replaced(start, values.shape[:-2]), np.array(values).reshape(-1, *values.shape[-2:])
         translations, rotations, scales = start.translations.copy(), start.rotations.copy(), start.scales.copy()
-        given = _locals(start)
-        out = given._make(array.reshape(len(flat), *array.shape[-2:]) for array in (translations, rotations, scales))
-        link_kernels.write(self.linkage, given, flat, Work.of(self.linkage), out)
+        out = Locals(*(array.reshape(len(flat), *array.shape[-2:]) for array in (translations, rotations, scales)))
+        link_kernels.write(self.linkage, _locals(start), flat, self._work(), out)
         return replaced(start, translations=translations, rotations=rotations)
 
     def run(self, settings: Settings, start: Pose, task: Task, threads: int, run_length: int) -> Answers:
@@ -95,10 +106,12 @@ class Mechanism:
         linkage, (count, ends), given = self.linkage, task.goals.shape, _locals(start)
         answers = Answers(np.empty((count, len(linkage.links), 3)), np.empty((count, ends, 2)), np.empty(count, bool))
 
+        solve = solving_kernels.solve_bodies if settings.method == BODY else solving_kernels.solve_chains
+
         def job(_: int, first: int, end: int) -> None:
-            work, size = Work.of(linkage, len(task.shapes)), run_length if settings.follow else max(end - first, 1)
+            work, size = self._work(len(task.shapes)), run_length if settings.follow else max(end - first, 1)
             for row in range(first * run_length, end * run_length, size):
-                solving_kernels.solve(linkage, settings, given, task, work, answers, row, row + size)
+                solve(linkage, settings, given, task, work, answers, row, row + size)
 
         if count:
             workers.share(job, count // run_length, threads, max(_LEAST_ROWS // run_length, 1))

@@ -39,7 +39,7 @@ class Result:
     @cached_property
     def values(self) -> dict[str, Floats]:
         """The angle or the distance (...) of each hinge and slider that was solved, by its URDF name or its joint's."""
-        return {name: self._values[..., link, 0] for name, link in self._mechanism.named.items()}
+        return {name: self._values[..., link, 0][()] for name, link in self._mechanism.named.items()}
 
     @cached_property
     def _values(self) -> Floats:

@@ -32,7 +32,6 @@ _METHODS = {
 _RESTARTS = 200
 _TOLERANCE = 1e-5  # metres, or reaches for a chain of over two metres
 _SOFTNESS = 0.02
-_MOST_PULL = 0.05  # reaches; so that no goal drags a bone into an obstacle
 
 
 def solve(
@@ -102,7 +101,6 @@ def solve(
         positive("angle_tolerance", angle_tolerance),
         _usual_sensitivity(chain) if sensitivity is None else positive("sensitivity", sensitivity),
         time_step(dt),
-        most_pull=_MOST_PULL if len(batch.obstacles) else math.inf,
     )
     guesses = None
     if method == "two-bone":

@@ -22,18 +22,18 @@ FRAME = np.dtype(
     + [("turn", "f8", 4), ("pre", "f8", 4), ("axes", "f8", (3, 3)), ("mass", "f8")]
 )
 # One thing that is wrong, as a push on a link; `link` is -1 for one on the centre of mass. `gap` is the size of the
-# whole error of which this is a part.
+# whole error of which this is a part. `compliance` is its damping, and `left` is the step's own.
 ROW = np.dtype(
-    [("link", "i4"), ("firm", "i4"), ("error", "f8"), ("gap", "f8")]
-    + [(name, "f8", 3) for name in ("point", "force", "torque")],
-    align=True,
+    [("link", "i4"), ("firm", "i4")]
+    + [(name, "f8") for name in ("error", "gap", "weight", "compliance", "left")]
+    + [(name, "f8", 3) for name in ("point", "force", "torque")]
 )
 
-_TOUCHES = 3  # obstacles that a bone may press on at once
+MOST_TOUCHES = 8  # obstacles that have room to be near each bone at once
 
 
 class Settings(NamedTuple):
-    """Distances are in metres, but for `most_pull`, which is in reaches."""
+    """Distances are in metres."""
 
     method: int = DLS
     iterations: int = 100
@@ -44,7 +44,6 @@ class Settings(NamedTuple):
     follow: bool = False
     spring: float = 0.0  # toward the preferred pose
     effort: float = 0.0
-    most_pull: float = math.inf  # a goal that is further off pulls no harder
     footing: float = -1.0  # how far the centre of mass may be from the line between the feet; negative for no balance
 
 
@@ -77,9 +76,12 @@ class Work(NamedTuple):
     goals: Records
     support: Floats  # the two ends of the line between the feet, and how far from it is balanced
     rows: Records
-    jacobian: Floats  # (row + 1, column); the last is the pull of the energy
-    matrix: Floats  # (row, row + 1)
+    stopped: Floats  # (link, 3) bool: whether its low, its high and its swing have rows
+    jacobian: Floats  # (row, column)
+    matrix: Floats  # (row, row)
     scratch: Floats  # (row,)
+    forces: Floats  # (row,)
+    pull: Floats  # (column,), of the energy
     step: Floats  # (column,)
     values: Floats
     loaded: Floats
@@ -91,9 +93,9 @@ class Work(NamedTuple):
     @staticmethod
     def of(linkage: Linkage, shapes: int = 0) -> Work:
         """With room for so many obstacles."""
-        links, ends = len(linkage.links), len(linkage.ends)
-        rows = 6 * ends + 1 + (links + ends) * min(shapes, _TOUCHES)
+        links, ends, columns = len(linkage.links), len(linkage.ends), linkage.columns
+        rows = 6 * ends + 1 + (links + ends) * 2 * min(shapes, MOST_TOUCHES) + 2 * links + 1
         frames = (np.zeros(count, FRAME) for count in (len(linkage.parents), links, ends))
-        sums = map(np.zeros, [(rows + 1, linkage.columns), (rows, rows + 1), (rows,), (linkage.columns,)])
-        goals, support = np.zeros(ends, GOAL), np.zeros((3, 3))
-        return Work._make([*frames, goals, support, np.zeros(rows, ROW), *sums, *np.zeros((6, links, 3))])
+        problem = np.zeros(ends, GOAL), np.zeros((3, 3)), np.zeros(rows, ROW), np.zeros((links, 3), bool)
+        sums = map(np.empty, [(rows, columns), (rows, rows), (rows,), (rows,), (columns,), (columns,)])
+        return Work._make([*frames, *problem, *sums, *np.zeros((6, links, 3))])

@@ -141,7 +141,9 @@ class Cone(_Range):
     @cached_property
     def frame(self) -> Floats:
         """(4,): takes +X to the axis, and +Y and +Z to the cross axes."""
-        return super().frame if self.across is None else quaternion.from_frame(self.across, self.axis)
+        if self.across is None:
+            return super().frame
+        return quaternion.from_frame(np.array(self.across), np.array(self.axis))
 
     def clamp(self, slide: Floats, turn: Floats) -> tuple[Floats, Floats]:
         """The legal `slide` (..., 3) and `turn` (..., 4) from rest that are nearest to these."""
