@@ -42,7 +42,9 @@ def test_the_gaze_hits_what_is_within_its_limits_in_the_world(distance):
     random = np.random.default_rng(0)
     targets = around(HEAD, random.uniform(-80, 80, 100), random.uniform(-45, 45, 100), distance)
     placement = Placement(random.uniform(-50, 50, (100, 3)), random.uniform(-3, 3, 100))
-    pose, reached = looked(RIG, placement.to_world(targets), motion.walk().sample(0.3), placement=placement)
+    pose, reached = looked(
+        RIG, placement.to_world(targets), motion.in_place(motion.walk()).sample(0.3), placement=placement
+    )
     assert reached.all()
     assert miss(pose, "head", targets).max() < 1e-3
 

@@ -22,6 +22,7 @@ _CROUCH = 0.12  # of the difference between the feet's levels, which keeps the l
 # In legs:
 _MOST_SINK = 0.4  # for the sake of a foot that is far out
 _NARROW = 0.22  # a body leans little in a direction in which its feet are spread less than this
+_BETWEEN = 0.015  # an edge may meet the skin between a raised point of the sole and the next, which is this much lower
 _TOUCHING = 0.01
 
 _GOAL, _TURN = 0, 3  # columns of the scratch rows of `stand`
@@ -104,7 +105,7 @@ def _rest(leg: Record, tuning: Tuning, who: Walkers, i: int, j: int, survey: Sur
         place, height = complex(survey.asked[1, row + point], survey.asked[0, row + point]), heights[row + point]
         if is_ground(height, place, body, tuning.step * leg["length"]):
             raised = sole[1, point] - clearance
-            raised -= min(raised / 2, leg["half_length"] / 6)  # an edge may lie between this point and a lower one
+            raised -= min(raised / 2, _BETWEEN * leg["length"])
             least = max(least, height - along(foot["slope"], place - here) - (clearance + raised) * secant)
     found = least > -math.inf
     resting = least + (1 - tuning.grip) * max(clearance, 0.0) * secant if found else body["floor"]

@@ -55,12 +55,14 @@ def plan(legs: Legs, tuning: Tuning, who: Walkers, survey: Survey, heights: Floa
 
 @routine
 def _slope(heights: Floats, apart: float) -> float:
-    """The mean slope along a row of probes, unless they disagree: the treads on both sides of an edge are level."""
-    mean, least = (heights[PROBES - 1] - heights[0]) / (PROBES - 1), math.inf
+    """Along a row of probes, without its greatest and least rise: the treads on both sides of an edge are level."""
+    least, most = math.inf, -math.inf
     for probe in range(PROBES - 1):
         rise = heights[probe + 1] - heights[probe]
-        least = min(least, abs(rise)) if rise * mean > 0 else 0.0
-    return math.copysign(min(abs(mean), 3 * least), mean) / apart if least else 0.0
+        if math.isnan(rise):
+            return 0.0
+        least, most = min(least, rise), max(most, rise)
+    return float(heights[PROBES - 1] - heights[0] - least - most) / ((PROBES - 3) * apart)
 
 
 @routine
@@ -153,8 +155,8 @@ def _swing(leg: Record, dt: float, who: Walkers, i: int, j: int, slope: complex,
     foot["slope"] += (slope - foot["slope"]) * share
     if not is_known:
         return
-    # The body need not wait for a foot that is on its way up.
-    foot["level"] += (height - foot["level"]) * (min(2 * share, 1.0) if height > foot["level"] else share)
+    # The body, which is slower to move, sets out ahead of the foot.
+    foot["level"] += (height - foot["level"]) * min(share * (2.0 if height > foot["level"] else 1.3), 1.0)
 
     own_way, front = way * cmath.rect(1.0, -who.heading[i]), -math.inf
     for point in range(sole.shape[1]):
@@ -180,7 +182,7 @@ def _climb(
         if ahead > front and rise > 0:
             wall = max(wall, rise / max(_EARLY * (ahead - front - margin), spacing / 2))
             top, pitch = max(top, lift + rise), max(pitch, wall)
-        else:  # it may come down on this only as its heel leaves it
+        elif station * spacing < landing - half:  # it may come down past this only as its heel leaves it
             fall = min(profile[station] + tilt * (half + spacing) - lift, 0.0)
             pitch = max(pitch, fall / max(ahead + half + spacing, advance, 1e-12))
     # It climbs no faster than it was animated to go, so before a steep wall it waits, and catches up later.

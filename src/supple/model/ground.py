@@ -27,8 +27,8 @@ class Grid(NamedTuple):
     cell: float
     shape: Ints  # (2,)
     starts: Ints  # (cell + 1,) into `listed`
-    listed: Ints
-    faces: Floats  # (face, 9): a corner's x, y and z; and the rates along x and z of two barycentric weights and of y
+    listed: Ints  # the highest first
+    faces: Floats  # (face, 10): a corner; the rates along x and z of two barycentric weights and of y; the greatest y
 
 
 class Ground:
@@ -77,9 +77,11 @@ def _gridded(corners: Floats) -> Grid:
     corners = corners[np.abs(normals[:, 1]) > _WALL * vector.length(normals)]
     if not len(corners):
         raise InvalidValueError("the ground's mesh has no face to stand on; +Y must be up")
+    corners = corners[np.argsort(-corners[..., 1].max(1))]
     edges, plan = corners[:, 1:] - corners[:, :1], corners[..., ::2]
     weights = np.linalg.inv(edges[..., ::2].swapaxes(1, 2))
-    faces = np.hstack([corners[:, 0], weights.reshape(-1, 4), np.einsum("fe,fea->fa", edges[..., 1], weights)])
+    slopes = np.einsum("fe,fea->fa", edges[..., 1], weights)
+    faces = np.hstack([corners[:, 0], weights.reshape(-1, 4), slopes, corners[..., 1:2].max(1)])
 
     low, high = plan.min(1), plan.max(1)
     corner, extent, cells = low.min(0), high.max(0) - low.min(0), max(_CELLS_A_FACE * len(faces), _FEWEST_CELLS)

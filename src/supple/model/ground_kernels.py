@@ -19,6 +19,8 @@ def heights(grid: Grid, x: Floats, z: Floats, under: Floats, out: Floats) -> Non
             cell = int(row) * grid.shape[1] + int(column)
             for entry in range(grid.starts[cell], grid.starts[cell + 1]):
                 f = grid.listed[entry]
+                if faces[f, 9] <= top:
+                    break
                 dx, dz = x[i] - faces[f, 0], z[i] - faces[f, 2]
                 a, b = faces[f, 3] * dx + faces[f, 4] * dz, faces[f, 5] * dx + faces[f, 6] * dz
                 y = faces[f, 1] + faces[f, 7] * dx + faces[f, 8] * dz
