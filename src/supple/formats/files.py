@@ -2,10 +2,14 @@
 
 import codecs
 import contextlib
+import hashlib
+import itertools
 import os
+import re
 import secrets
 import stat
-from collections.abc import Iterator, Mapping
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -16,6 +20,9 @@ MAX_FILE_BYTES = 2 * 1024**3
 MAX_DECODED_BYTES = 4 * 1024**3  # all the arrays that one file may ask for
 MAX_JOINTS = 65_535
 MAX_DEPTH = 1_000
+MAX_NAME_BYTES = 120  # of the 255 that most disks allow, which leaves room for numbers and suffixes
+
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)  # Windows' own
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,9 +31,11 @@ class ReadOptions:
 
     Attributes:
         allow_outside: let a file refer to files outside its own folder.
+        fps: frames a second, for a file that is a series of frames and may not say.
     """
 
     allow_outside: bool = False
+    fps: float | None = None
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
@@ -66,6 +75,34 @@ def check_limit(path: Path, what: str, count: int, limit: int) -> None:
     """Refuse a file that has too many of `what`. Call it before allocating for them."""
     if count > limit:
         raise file_error(path, f"{count:,} {what} is over the limit of {limit:,}")
+
+
+def safe_name(name: str) -> str:
+    """`name` as one part of a path on any system: it leaves no folder, and is no drive, device, option or hidden file.
+
+    An ordinary name stays as it is. Two names may give one; `safe_names` keeps them apart.
+    """
+    name = unicodedata.normalize("NFC", name)
+    name = "".join(letter if letter.isprintable() and letter not in '/\\:*?"<>|' else "_" for letter in name)
+    if len(whole := name.encode()) > MAX_NAME_BYTES:
+        name = f"{whole[: MAX_NAME_BYTES - 10].decode(errors='ignore')}_{hashlib.sha256(whole).hexdigest()[:8]}"
+    name = re.sub(r"^[-~. ]|[. ]$", "_", name) or "_"
+    return f"_{name}" if _DEVICE.match(name) else name
+
+
+def safe_names(names: Iterable[str]) -> list[str]:
+    """The `safe_name` of each, all different even on a disk that ignores case: a later twin gets _2, _3 and so on."""
+    wanted = [safe_name(name) for name in names]
+    reserved = {name.upper().casefold() for name in wanted}
+    numbers: dict[str, Iterator[int]] = {}
+    distinct = []
+    for name in wanted:
+        if (key := name.upper().casefold()) in numbers:
+            distinct.append(f"{name}_{next(n for n in numbers[key] if f'{key}_{n}' not in reserved)}")
+        else:
+            numbers[key] = itertools.count(2)
+            distinct.append(name)
+    return distinct
 
 
 def write_atomically(files: Mapping[Path, bytes]) -> None:
