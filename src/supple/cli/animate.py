@@ -11,6 +11,7 @@ import typer
 from supple.cli import options, render
 from supple.cli.console import counted, say
 from supple.cli.edits import say_reductions, with_edits
+from supple.cli.reading import Reading, with_reading
 from supple.errors import warn
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 
 @with_edits
+@with_reading
 def animate(
     character: Annotated[str, typer.Argument(metavar="CHARACTER", help="A rigged file, or mannequin.")],
     motions: Annotated[list[str], typer.Argument(metavar="MOTION...", help="Files, or idle, walk or run.")],
@@ -27,17 +29,14 @@ def animate(
         Path,
         typer.Option("-o", "--output", metavar="OUT", help="A .glb, .gltf or .bvh; or an .mp4, .gif, .webp or .png."),
     ],
+    reading: Reading,
     edits: Edits,
     clip: options.Clips = None,
     hands: Annotated[bool, typer.Option(help="Keep hands out of the body, and touching hands together.")] = True,
     limits: Annotated[bool, typer.Option("--limits", help="Keep the joints within a human's ranges.")] = False,
-    bone_map: options.Map = None,
     source_map: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Corrections to the motions' bone map, as JSON.")
     ] = None,
-    unit: options.Unit = None,
-    up: options.Up = None,
-    allow_outside: options.AllowOutside = False,
     view: render.View = "three-quarter",
     size: render.Size = None,
 ) -> None:
@@ -54,17 +53,7 @@ def animate(
         )
     else:
         check_output(output)
-    chosen = Options(
-        clips=clip or (),
-        edits=edits,
-        hands=hands,
-        limits=limits,
-        unit=unit,
-        up=up,
-        bone_map=bone_map,
-        source_map=source_map,
-        allow_outside=allow_outside,
-    )
+    chosen = Options(clips=clip or (), edits=edits, hands=hands, limits=limits, source_map=source_map, **vars(reading))
     animated = animate_in_detail(character, motions, chosen)
     if order is None:
         save(animated.character, output)

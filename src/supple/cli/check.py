@@ -11,6 +11,7 @@ import typer
 
 from supple.cli import options
 from supple.cli.console import counted, say
+from supple.cli.reading import Reading, with_reading
 from supple.errors import InvalidValueError
 
 if TYPE_CHECKING:
@@ -20,8 +21,10 @@ _CLIPS_IN_FULL = 6  # more are shown as a table
 _FINDINGS_SHOWN = 3  # of each kind
 
 
+@with_reading
 def check(
     file: options.File,
+    reading: Reading,
     clip: options.Clips = None,
     as_json: options.Json = False,
     plot: Annotated[
@@ -31,20 +34,16 @@ def check(
     loop: Annotated[
         bool | None, typer.Option("--loop/--no-loop", help="Whether the clips are meant to loop; guessed by default.")
     ] = None,
-    bone_map: options.Map = None,
-    unit: options.Unit = None,
-    up: options.Up = None,
-    allow_outside: options.AllowOutside = False,
 ) -> None:
     """Say what is wrong with a file's motion, and what mends it."""
     from supple.motion import quality
-    from supple.pipeline.files import blaming, load
+    from supple.pipeline.files import blaming
 
     if plot:
         from supple.render.plot import check_plot_path, save_plot
 
         check_plot_path(plot)
-    character = load(file, unit=unit, up=up, bone_map=bone_map, allow_outside=allow_outside)
+    character = reading.load(file)
     with blaming(file):
         if not character.clips:
             raise InvalidValueError("there is no motion in it to check; `supple animate` puts some on a character")

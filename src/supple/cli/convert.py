@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from supple.cli import options
 from supple.cli.console import counted, say
 from supple.cli.edits import say_reductions, with_edits
+from supple.cli.reading import Reading, with_reading
 from supple.errors import InvalidValueError
 
 if TYPE_CHECKING:
@@ -14,23 +15,21 @@ if TYPE_CHECKING:
 
 
 @with_edits
+@with_reading
 def convert(
     file: options.File,
     output: options.Output,
+    reading: Reading,
     edits: Edits,
     clip: options.Clips = None,
-    bone_map: options.Map = None,
-    unit: options.Unit = None,
-    up: options.Up = None,
-    allow_outside: options.AllowOutside = False,
 ) -> None:
     """Write a file in another format, or with its clips edited."""
     from supple.pipeline.description import guesses
     from supple.pipeline.edits import Edits, edited
-    from supple.pipeline.files import blaming, check_output, load, save
+    from supple.pipeline.files import blaming, check_output, save
 
     check_output(output)
-    character = load(file, unit=unit, up=up, bone_map=bone_map, allow_outside=allow_outside)
+    character = reading.load(file)
     if clip:
         with blaming(file):
             character = character.without_clips().with_clips(*(character.clips[name] for name in dict.fromkeys(clip)))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-import inspect
 import math
 import re
 from collections.abc import Callable, Sequence
@@ -12,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from supple.cli.console import say
+from supple.cli.options import gathered
 
 if TYPE_CHECKING:
     from supple.pipeline.edits import Edits, Reduction
@@ -53,17 +52,7 @@ def _edits(
 
 def with_edits(command: Callable[..., None]) -> Callable[..., None]:
     """A command with all the edits' options in place of its parameter `edits`."""
-    own, added = (inspect.signature(f, eval_str=True, locals={"Edits": None}).parameters for f in (command, _edits))
-
-    @functools.wraps(command)
-    def run(**given: Any) -> None:
-        edits = _edits(**{name: given.pop(name) for name in added})
-        command(edits=edits, **given)
-
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own.values(), *added.values()) if p.name != "edits"]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    vars(run)["__signature__"] = inspect.Signature(parameters)
-    return run
+    return gathered(command, "edits", _edits)
 
 
 def with_usual_values(arguments: Sequence[str]) -> list[str]:

@@ -6,21 +6,19 @@ from typing import Any
 
 from supple.cli import options
 from supple.cli.console import counted, say
+from supple.cli.reading import Reading, with_reading
 
 
+@with_reading
 def info(
     file: options.File,
+    reading: Reading,
     as_json: options.Json = False,
-    bone_map: options.Map = None,
-    unit: options.Unit = None,
-    up: options.Up = None,
-    allow_outside: options.AllowOutside = False,
 ) -> None:
     """Say what is in a file, and what was guessed about it."""
     from supple.pipeline.description import describe
-    from supple.pipeline.files import load
 
-    facts = describe(load(file, unit=unit, up=up, bone_map=bone_map, allow_outside=allow_outside))
+    facts = describe(reading.load(file))
     if as_json:
         print(json.dumps(facts, indent=2))
     else:

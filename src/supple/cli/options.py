@@ -1,26 +1,37 @@
 """The options that commands share."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A file, or mannequin, idle, walk or run.")]
 Output = Annotated[Path, typer.Option("-o", "--output", metavar="OUT", help="The file to write: .glb, .gltf or .bvh.")]
-Unit = Annotated[
-    str | None,
-    typer.Option("--unit", metavar="UNIT", help="The motion file's unit: m, cm, mm, dm, in, ft, cmu, or metres."),
-]
-Up = Annotated[
-    str | None, typer.Option("--up", metavar="AXIS", help="The motion file's up axis: x, y, z, -x, -y or -z.")
-]
 Clips = Annotated[
     list[str] | None, typer.Option("--clip", metavar="NAME", help="Take only this clip; repeat it for several.")
 ]
-Map = Annotated[
-    Path | None, typer.Option("--map", metavar="FILE", help="Corrections to the character's bone map, as JSON.")
-]
-AllowOutside = Annotated[
-    bool, typer.Option("--allow-outside", help="Let a glTF or URDF file refer to files outside its own folder.")
-]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def option(flag: str, metavar: str | None, text: str) -> Any:
+    """An option with its help."""
+    return typer.Option(flag, metavar=metavar, help=text)
+
+
+def gathered(command: Callable[..., None], name: str, gather: Callable[..., object]) -> Callable[..., None]:
+    """`command` with the parameters of `gather` in place of its parameter `name`, which is given their result."""
+    unimported = {"Edits": None}  # it would bring NumPy with it
+    own, added = (inspect.signature(f, eval_str=True, locals=unimported).parameters for f in (command, gather))
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        result = gather(**{key: given.pop(key) for key in added})
+        command(**{name: result}, **given)
+
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own.values(), *added.values()) if p.name != name]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    return run

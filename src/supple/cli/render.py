@@ -13,6 +13,7 @@ import typer
 
 from supple.cli import options
 from supple.cli.console import counted, say
+from supple.cli.reading import Reading, with_reading
 
 if TYPE_CHECKING:
     from supple.model import Character
@@ -24,11 +25,13 @@ Size = Annotated[
 ]
 
 
+@with_reading
 def render(
     file: options.File,
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="OUT", help="The file to write: .mp4, .gif, .webp or .png.")
     ],
+    reading: Reading,
     clip: Annotated[str | None, typer.Option(metavar="NAME", help="The clip to play; by default the last.")] = None,
     time: Annotated[float | None, typer.Option(metavar="SECONDS", help="The moment for a .png; by default 0.")] = None,
     view: View = "three-quarter",
@@ -42,14 +45,10 @@ def render(
         list[str] | None, typer.Option(metavar="NAME", help="skeleton, contacts or trails; repeat it for several.")
     ] = None,
     motion_blur: Annotated[bool, typer.Option("--motion-blur", help="Blend eight sub-frames into each frame.")] = False,
-    bone_map: options.Map = None,
-    unit: options.Unit = None,
-    up: options.Up = None,
-    allow_outside: options.AllowOutside = False,
 ) -> None:
     """Draw a clip as a video, a picture, a contact sheet or sprites."""
     from supple.pipeline.description import guesses
-    from supple.pipeline.files import blaming, load
+    from supple.pipeline.files import blaming
     from supple.render.order import Order
 
     order = Order.of(
@@ -63,7 +62,7 @@ def render(
         overlays=[name.strip() for names in overlay or () for name in names.split(",")],
         motion_blur=motion_blur,
     )
-    character = load(file, unit=unit, up=up, bone_map=bone_map, allow_outside=allow_outside)
+    character = reading.load(file)
     if guessed := guesses(character):
         say(f"guessed {'; '.join(guessed)}")
     with blaming(file):

@@ -9,7 +9,7 @@ from supple.model import Character, Clip
 from supple.model.fields import unique_names
 from supple.motion.retargeting import Retargeted, retarget_in_detail
 from supple.pipeline.edits import Edits, Reduction, finished, prepared
-from supple.pipeline.files import Corrections, FilePath, as_bone_map, blaming, corrected, load
+from supple.pipeline.files import Corrections, FilePath, LayoutLike, as_bone_map, blaming, corrected, load
 
 Motion: TypeAlias = Clip | Character | FilePath
 
@@ -24,6 +24,8 @@ class Options:
     limits: bool = False
     unit: float | str | None = None
     up: str | None = None
+    source_fps: float | None = None
+    layout: LayoutLike | None = None
     bone_map: Corrections | None = None
     source_map: Corrections | None = None
     allow_outside: bool = False
@@ -48,6 +50,8 @@ def animate(
     limits: bool = False,
     unit: float | str | None = None,
     up: str | None = None,
+    source_fps: float | None = None,
+    layout: LayoutLike | None = None,
     bone_map: Corrections | None = None,
     source_map: Corrections | None = None,
     allow_outside: bool = False,
@@ -63,6 +67,8 @@ def animate(
         limits: keep a humanoid's joints within a human's ranges of motion.
         unit: the unit of the motion files, as for `load`.
         up: their up axis.
+        source_fps: their frames a second, if they are joint positions.
+        layout: which joints those are.
         bone_map: corrections to the character's humanoid roles, as a dictionary or the path of a map file.
         source_map: the same for the motions' rigs.
         allow_outside: let a glTF file refer to files outside its own folder.
@@ -74,6 +80,8 @@ def animate(
         limits=limits,
         unit=unit,
         up=up,
+        source_fps=source_fps,
+        layout=layout,
         bone_map=bone_map,
         source_map=source_map,
         allow_outside=allow_outside,
@@ -115,7 +123,13 @@ def _source(motion: Motion, options: Options) -> Character:
         source = corrected(motion, options.source_map)
     else:
         source = load(
-            motion, unit=options.unit, up=options.up, bone_map=options.source_map, allow_outside=options.allow_outside
+            motion,
+            unit=options.unit,
+            up=options.up,
+            fps=options.source_fps,
+            layout=options.layout,
+            bone_map=options.source_map,
+            allow_outside=options.allow_outside,
         )
     with blaming(motion):
         if not source.clips:

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -17,6 +17,7 @@ from supple.rig import detect_humanoid, mannequin
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Corrections: TypeAlias = Mapping[str, Any] | FilePath
+LayoutLike: TypeAlias = Iterable[tuple[str | int, str | int]] | FilePath
 
 GAITS = ("idle", "walk", "run")
 BUILT_IN = ("mannequin", *GAITS)
@@ -27,6 +28,8 @@ def load(
     *,
     unit: float | str | None = None,
     up: str | None = None,
+    fps: float | None = None,
+    layout: LayoutLike | None = None,
     bone_map: Corrections | None = None,
     allow_outside: bool = False,
 ) -> Character:
@@ -36,6 +39,8 @@ def load(
         path: a file, or "mannequin", or "idle", "walk" or "run" for the mannequin with that clip.
         unit: the file's unit, such as "cm" or 0.01; by default what it declares, or else a guess.
         up: the file's axis that points up, such as "z", with the same default.
+        fps: frames a second in a file of joint positions, in place of what it says, if anything.
+        layout: which joints those are, as for `motion.from_points`, or the path of a layout file.
         bone_map: corrections to the humanoid roles, as a dictionary or the path of a map file.
         allow_outside: let a glTF or URDF file refer to files outside its own folder, or its ROS packages.
     """
@@ -46,7 +51,7 @@ def load(
     file = Path(path)
     if not file.suffix and not os.path.lexists(file):
         raise file_error(file, f"no such file, and the built-in names are {', '.join(BUILT_IN)}")
-    character = table.read(file, ReadOptions(allow_outside=allow_outside))
+    character = table.read(file, ReadOptions(allow_outside=allow_outside, fps=fps))
     return standardized(corrected(character, bone_map), unit=unit, up=up)
 
 
