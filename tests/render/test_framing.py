@@ -96,3 +96,14 @@ def test_trails_end_at_their_joints_and_the_skeleton_joins_them(walker):
     assert np.linalg.norm(trail.ends - hand, axis=1).min() < 1e-5
     assert np.linalg.norm(trail.starts - clip.sample(0.2).positions(["leftHand"]), axis=1).min() < 0.02
     assert (np.linalg.norm(bones.starts - elbow, axis=1) + np.linalg.norm(bones.ends - hand, axis=1)).min() < 1e-5
+
+
+def test_a_landscape_is_left_out_of_the_framing():
+    skeleton = supple.Skeleton(["land", "ball"], [-1, -1], np.zeros((2, 3)))
+    land, ball = (supple.Mesh(np.eye(3) * size, [(0, 1, 2)], joint=i) for i, size in enumerate((50, 1)))
+
+    def size(travel):
+        poses = {0: skeleton.rest, 1: skeleton.rest.with_joint("ball", translation=(0, 0, travel))}
+        return Subject(supple.Character(skeleton, [land, ball]), supple.Clip.from_poses(poses)).size
+
+    assert (size(10), size(0.5)) == pytest.approx((1, 50))

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,6 +24,7 @@ from supple.render.things import Figure
 _RATE = 30  # looks a second
 _MOST_LOOKS = 100_000
 _CHUNK = 128
+_LANDSCAPE = 3  # times the size of what moves
 _FOLLOW, _CLIMB = 0.45, 1.2  # seconds over which the path is smoothed, along the ground and upward
 _AXES = np.concatenate([np.eye(3), -np.eye(3)])
 _PROBES = np.concatenate([_AXES, np.array(np.meshgrid(*[(-1, 1)] * 3)).reshape(3, -1).T])
@@ -42,6 +44,7 @@ class Subject:
         self.character, self.clip, self.duration = character, clip, clip.duration if clip else 0.0
         self.bones = Bones.of(character)
         self._samples = [_outermost(mesh) for mesh in character.meshes if len(mesh.triangles)]
+        self._samples = _without_landscape(self._samples, self.pose(np.linspace(0, self.duration, 16))[0])
         self.times = np.linspace(0, self.duration, min(math.ceil(self.duration * _RATE), _MOST_LOOKS) + 1)
         measures = [[points.min(1), points.max(1), points.mean(1)] for points in self._outlines(self.times)]
         self.low, self.high, self._middles = np.concatenate(measures, axis=1)
@@ -156,6 +159,18 @@ class Subject:
 
 def _chunks(times: Floats) -> list[Floats]:
     return [times[start : start + _CHUNK] for start in range(0, len(times), _CHUNK)]
+
+
+def _without_landscape(meshes: list[Mesh], poses: Pose) -> list[Mesh]:
+    """What stands still is left out, if something far smaller travels over it."""
+    outlines = [deform(mesh, poses).positions for mesh in meshes]
+    moves = [bool(np.ptp(points, axis=0).any()) for points in outlines]
+    if all(moves) or not any(moves):
+        return meshes
+    mover, everything = np.hstack(list(compress(outlines, moves))), np.hstack(outlines)
+    size, travel = np.ptp(mover[0], axis=0).max(), np.ptp(mover.mean(1), axis=0).max()
+    is_lost = travel > size and np.ptp(everything[0], axis=0).max() > _LANDSCAPE * size
+    return list(compress(meshes, moves)) if is_lost else meshes
 
 
 def _outermost(mesh: Mesh) -> Mesh:
