@@ -23,7 +23,7 @@ from supple.graph.roster import one_each, rows_of
 from supple.graph.targets import Targets
 from supple.graph.values import listed, seconds
 from supple.maths import workers
-from supple.maths.arrays import Floats, Ints
+from supple.maths.arrays import Floats, Ints, whole
 from supple.model import Character, Clip, Context, Modifier, Placement, Skeleton
 from supple.model.modifier import State
 
@@ -67,7 +67,7 @@ class Animator:
         self.character, self.modifiers, self.time = character, listed("modifiers", modifiers), 0.0
         self._library = Library(character, _axes("root_motion", root_motion))
         self._moves = np.isin(AXES, [*_axes("moves", AXES if moves is None else moves)]).tolist()
-        self._threads = workers.all_cores() if threads is None else _whole("threads", threads, 1, 1024)
+        self._threads = workers.all_cores() if threads is None else whole("threads", threads, 1, 1024)
         self._playlist = Playlist() if graph is None else None
         self._source = Source(self._compiled(self._playlist.graph if self._playlist else graph), np.empty(0, np.int64))
         self._states: list[State] = [self._bound(modifier, 0) for modifier in self._stateful]
@@ -219,7 +219,7 @@ class Animator:
 
     def add(self, count: int = 1) -> Ints:
         """Add characters at the origin, at the graph's start, in the last rows. Gives their ids."""
-        count = _whole("count", count, 0, MOST_CHARACTERS - self.count)
+        count = whole("count", count, 0, MOST_CHARACTERS - self.count)
         added = [self._bound(modifier, count) for modifier in self._stateful]
         ids, self._next_id = np.arange(self._next_id, self._next_id + count), self._next_id + count
         self._rebuild(self._source.engine, np.arange(self.count), count)
@@ -322,9 +322,3 @@ def _axes(what: str, names: Iterable[str]) -> set[str]:
     for axis in axes.difference(AXES):
         raise unknown_name("axis", axis, AXES)
     return axes
-
-
-def _whole(what: str, value: int, least: int, most: int) -> int:
-    if not isinstance(value, int | np.integer) or not least <= value <= most:
-        raise InvalidValueError(f"{what} must be a whole number from {least} to {most:,}, not {value!r}")
-    return int(value)

@@ -61,6 +61,13 @@ def positive(what: str, value: float) -> float:
     return number
 
 
+def whole(what: str, value: int, least: int, most: int) -> int:
+    """`value`, refused unless it is a whole number in this range."""
+    if not isinstance(value, int | np.integer) or not least <= value <= most:
+        raise InvalidValueError(f"{what} must be a whole number from {least} to {most:,}, not {value!r}")
+    return int(value)
+
+
 def check_indices(what: str, indices: Ints, count: int) -> None:
     """Refuse `indices` unless all lie in `range(count)`."""
     if indices.size and not 0 <= indices.min() <= indices.max() < count:
