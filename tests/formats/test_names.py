@@ -35,8 +35,8 @@ def test_an_ordinary_name_stays(name):
 
 @pytest.mark.parametrize(
     "name",
-    ["", ".", "..", "../up", "..\\up", "/abs", "C:x", "a\0b", "a\nb", "\ud800", "NUL", "com1.txt", "aux .a", "-rf", "a. ",
-     "é" * 300],
+    ["", ".", "..", "../up", "..\\up", "/abs", "C:x", "a\0b", "a\nb", "\ud800", "NUL", "com1.txt", "aux .a", "-rf",
+     "a. ", "é" * 300],
     ids=ascii,
 )  # fmt: skip
 def test_any_other_is_one_plain_part_of_a_path(name):

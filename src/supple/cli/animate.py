@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from supple.cli import options, render
-from supple.cli.console import counted, say
+from supple.cli.console import counted, listed, say
 from supple.cli.edits import say_reductions, with_edits
 from supple.cli.reading import Reading, with_reading
 from supple.errors import warn
@@ -27,7 +27,12 @@ def animate(
     motions: Annotated[list[str], typer.Argument(metavar="MOTION...", help="Files, or idle, walk or run.")],
     output: Annotated[
         Path,
-        typer.Option("-o", "--output", metavar="OUT", help="A .glb, .gltf or .bvh; or an .mp4, .gif, .webp or .png."),
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="OUT",
+            help="A .glb, .gltf, .bvh, .npz, .csv or .obj; or an .mp4, .gif, .webp or .png.",
+        ),
     ],
     reading: Reading,
     edits: Edits,
@@ -42,10 +47,10 @@ def animate(
 ) -> None:
     """Put motions on a character, with the feet planted."""
     from supple.pipeline.animation import Options, animate_in_detail
-    from supple.pipeline.files import check_output, save
+    from supple.pipeline.files import check_output, is_framed, save
     from supple.render.order import SUFFIXES, Order
 
-    order = None
+    order, fps, framed = None, edits.fps, is_framed(output)
     if output.suffix.lower() in SUFFIXES:  # then the rate is the video's, and the keys stay as dense as they are
         order, edits = (
             Order.of(output, view=view, size=render.parse_size(size), fps=edits.fps),
@@ -53,17 +58,20 @@ def animate(
         )
     else:
         check_output(output)
+        edits = replace(edits, fps=None) if framed else edits
     chosen = Options(clips=clip or (), edits=edits, hands=hands, limits=limits, source_map=source_map, **vars(reading))
     animated = animate_in_detail(character, motions, chosen)
-    if order is None:
-        save(animated.character, output)
+    if framed:  # a file for each clip, so only for the new ones
+        files = save(animated.character.without_clips().with_clips(*animated.clips), output, fps=fps)
+    elif order is None:
+        files = save(animated.character, output)
     for source, result in animated.results:
         _summarise(source, result)
     say_reductions(animated.reductions)
     if order is None:
         last, count = animated.clips[-1], len(animated.clips)
         added = f"{last.name} ({last.duration:.2f} s)" if count == 1 else f"{count} new clips"
-        say(f"wrote {output}: {animated.character.name} with {added}")
+        say(f"wrote {listed(output, files)}: {animated.character.name} with {added}")
         return
     if len(animated.clips) > 1:
         warn(f"{output} shows only the last of {len(animated.clips)} clips; --join makes one of them all")

@@ -1,6 +1,8 @@
 """Printing. Names come from users' files, so nothing in them may steer the terminal or break a line."""
 
 import sys
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TextIO
 
 
@@ -17,6 +19,11 @@ def complain(kind: str, message: str) -> None:
 def counted(count: int, noun: str, plural: str = "") -> str:
     """Such as "1 clip" or "2,000 clips"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(output: Path, files: Sequence[Path]) -> str:
+    """What was written for `output`: itself, or the first of the `files` that stand in its place."""
+    return str(output) if output in files else f"{files[0]} and {counted(len(files) - 1, 'more file')}"
 
 
 def _write(stream: TextIO, line: str) -> None:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
 
 from supple.cli import options
-from supple.cli.console import counted, say
+from supple.cli.console import counted, listed, say
 from supple.cli.edits import say_reductions, with_edits
 from supple.cli.reading import Reading, with_reading
 from supple.errors import InvalidValueError
@@ -22,13 +23,16 @@ def convert(
     reading: Reading,
     edits: Edits,
     clip: options.Clips = None,
+    vertex_frames: Annotated[
+        bool, options.option("--vertex-frames", None, "Bake each frame's vertices: to glTF morphs, .obj or .npz.")
+    ] = False,
 ) -> None:
     """Write a file in another format, or with its clips edited."""
     from supple.pipeline.description import guesses
     from supple.pipeline.edits import Edits, edited
-    from supple.pipeline.files import blaming, check_output, save
+    from supple.pipeline.files import blaming, check_output, is_framed, save
 
-    check_output(output)
+    check_output(output, vertex_frames)
     character = reading.load(file)
     if clip:
         with blaming(file):
@@ -37,9 +41,13 @@ def convert(
     with blaming(file):
         if not character.clips and edits != Edits():
             raise InvalidValueError("it has no clips to edit")
-        character = edited(character, edits, reductions)
-    save(character, output)
+        fps = edits.fps if vertex_frames or is_framed(output) else None  # then the frames are taken from the keys
+        character = edited(character, edits if fps is None else replace(edits, fps=None), reductions)
+    files = save(character, output, fps=fps, vertex_frames=vertex_frames)
     if guessed := guesses(character):
         say(f"guessed {'; '.join(guessed)}")
     say_reductions(reductions)
-    say(f"wrote {output}: {counted(len(character.skeleton), 'joint')}, {counted(len(character.clips), 'clip')}")
+    held = counted(len(character.skeleton), "joint")
+    if vertex_frames or output.suffix.lower() == ".obj":
+        held = counted(sum(len(mesh.positions) for mesh in character.meshes), "vertex", "vertices")
+    say(f"wrote {listed(output, files)}: {held}, {counted(len(character.clips), 'clip')}")

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A file, or mannequin, idle, walk or run.")]
-Output = Annotated[Path, typer.Option("-o", "--output", metavar="OUT", help="The file to write: .glb, .gltf or .bvh.")]
+Output = Annotated[Path, typer.Option("-o", "--output", metavar="OUT", help="A .glb, .gltf, .bvh, .npz, .csv or .obj.")]
 Clips = Annotated[
     list[str] | None, typer.Option("--clip", metavar="NAME", help="Take only this clip; repeat it for several.")
 ]

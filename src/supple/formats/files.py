@@ -12,7 +12,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Self
 
 from supple.errors import file_error
 
@@ -105,43 +105,79 @@ def safe_names(names: Iterable[str]) -> list[str]:
     return distinct
 
 
+class Drafts:
+    """New files that take their places if the `with` block ends well, the first last, and vanish if it does not."""
+
+    def __init__(self) -> None:
+        self._drafts: dict[Path, tuple[Path, Path]] = {}  # each path's draft, and the file that it will replace
+
+    @property
+    def paths(self) -> list[Path]:
+        """Where they go, in the order in which they were begun."""
+        return list(self._drafts)
+
+    @contextlib.contextmanager
+    def open(self, path: Path) -> Iterator[BinaryIO]:
+        """The stream of one more, which is closed after the block, so that there may be any number."""
+        check_writable(path)
+        if path in self._drafts:
+            raise file_error(path, "cannot be written: two files would have this name")
+        target = path.resolve()  # write through a link, not over it
+        draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
+        self._drafts[path] = draft, target
+        with _writing(path), draft.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+
+    def write(self, path: Path, data: bytes) -> None:
+        """One more, whole."""
+        with self.open(path) as stream:
+            stream.write(data)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            for path, (draft, target) in () if failure else reversed(self._drafts.items()):
+                with _writing(path):
+                    if target.exists():
+                        draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                    draft.replace(target)
+        finally:
+            for draft, _target in self._drafts.values():
+                with contextlib.suppress(OSError):
+                    draft.unlink()
+
+
 def write_atomically(files: Mapping[Path, bytes]) -> None:
     """Write all of `files`; none takes its place until all are whole on the disk, and the first does so last."""
-    with contextlib.ExitStack() as stack:
+    with Drafts() as drafts:
         for path, data in files.items():
-            stream = stack.enter_context(replacing(path))
-            stream.write(data)
-            stream.flush()
+            drafts.write(path, data)
 
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` if the block ends well, and vanishes if it does not."""
-    check_writable(path)
-    target = path.resolve()  # write through a link, not over it
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
-    try:
-        with draft.open("xb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.exists():
-            draft.chmod(stat.S_IMODE(target.stat().st_mode))
-        draft.replace(target)
-    except OSError as error:
-        raise file_error(path, f"cannot be written: {_reason(error)}") from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+    with Drafts() as drafts, drafts.open(path) as stream:
+        yield stream
 
 
 def check_writable(path: Path) -> None:
     """Refuse a place where no file can go, so that a caller can learn of it before a long job."""
-    try:
+    with _writing(path):
         if path.exists() and not path.is_file():
             raise file_error(path, "cannot be written: it is a folder or a device")
         if not path.parent.is_dir():
             raise file_error(path, f"cannot be written: there is no folder {path.parent}")
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise file_error(path, f"cannot be written: {_reason(error)}") from None
 

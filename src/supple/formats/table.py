@@ -25,6 +25,7 @@ READERS = {
     ".urdf": "urdf",
 }
 WRITERS = {".glb": "gltf", ".gltf": "gltf", ".bvh": "bvh"}
+FRAMED = {".npz": "npz", ".csv": "csv", ".obj": "obj"}  # written from sampled frames, which `save` makes for `frames/`
 
 
 def read(path: Path, options: ReadOptions | None = None) -> Character:
@@ -39,15 +40,16 @@ def read(path: Path, options: ReadOptions | None = None) -> Character:
     return character
 
 
-def write(character: Character, path: Path) -> None:
-    """Write `character` as the suffix of `path` says. If that fails, older files are untouched."""
-    module = importlib.import_module(f"supple.formats.{writer_for(path)}")
-    write_atomically(module.encode(character, path))
+def write(character: Character, path: Path) -> list[Path]:
+    """Write `character` as the suffix of `path` says, and list the files. If that fails, older files are untouched."""
+    module = importlib.import_module(f"supple.formats.{_choose(WRITERS, path, 'write')}")
+    write_atomically(files := module.encode(character, path))
+    return list(files)
 
 
 def writer_for(path: Path) -> str:
     """The name of the format that `path` would be written in."""
-    return _choose(WRITERS, path, "write")
+    return _choose(WRITERS | FRAMED, path, "write")
 
 
 def _choose(modules: dict[str, str], path: Path, verb: str) -> str:

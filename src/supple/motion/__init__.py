@@ -9,6 +9,8 @@ from supple.motion.edits.planting import foot_lock
 from supple.motion.edits.shaping import exaggerate, smooth
 from supple.motion.edits.timing import resample, retime, trim
 from supple.motion.edits.travel import in_place, with_travel
+from supple.motion.export.arrays import to_arrays
+from supple.motion.export.morphs import vertex_frames
 from supple.motion.gaits import idle, run, walk
 from supple.motion.quality import Finding, Report, check
 from supple.motion.reduction import reduce
@@ -33,7 +35,9 @@ __all__ = [
     "retime",
     "run",
     "smooth",
+    "to_arrays",
     "trim",
+    "vertex_frames",
     "walk",
     "with_travel",
 ]

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from supple import motion
 from supple.errors import FileError, InvalidValueError, NotHumanoidError, SuppleError, file_error
 from supple.formats import table
 from supple.formats.bone_map import BoneMap, bone_map_of, read_bone_map
 from supple.formats.files import ReadOptions, check_writable
 from supple.model import Character, Clip, Skeleton
 from supple.model.roles import PARENT_ROLE, REQUIRED, SPINE, is_humanoid
+from supple.pipeline import export
 from supple.pipeline.units import restored, standardized
 from supple.rig import detect_humanoid, mannequin
 
@@ -55,23 +57,51 @@ def load(
     return standardized(corrected(character, bone_map), unit=unit, up=up)
 
 
-def save(character: Character | Clip, path: FilePath) -> None:
-    """Write a character, or a clip with its skeleton, in the format that the suffix names.
+def save(
+    character: Character | Clip, path: FilePath, *, fps: float | None = None, vertex_frames: bool = False
+) -> list[Path]:
+    """Write a character, or a clip with its skeleton, in the format that the suffix names, and list the files written.
 
-    The file appears whole or not at all.
+    They appear whole or not at all. An .npz, CSV or OBJ file holds one clip: of several, each adds its name to `path`.
+
+    Args:
+        character: or a clip.
+        path: a .glb, .gltf, .bvh, .npz or .csv; or an .obj, which is numbered for each frame.
+        fps: frames a second; by default each clip's own.
+        vertex_frames: write where the vertices are at each frame, in place of the joints. An OBJ always does.
     """
     if isinstance(character, Clip):
         character = Character(character.skeleton, clips=[character], name=character.name)
     if not isinstance(character, Character) or not isinstance(path, str | os.PathLike):
         raise InvalidValueError(f"save takes a Character or a Clip, and then a path; not {character!r} and {path!r}")
     file = Path(path)
-    table.write(restored(character) if table.writer_for(file) == "bvh" else character, file)
+    kind = _format(file, vertex_frames)
+    if kind == "obj":
+        return export.write_obj(character, file, fps)
+    if kind in ("npz", "csv"):
+        return export.write_arrays(character, file, fps, vertex_frames)
+    if vertex_frames:
+        character = motion.vertex_frames(character, fps)
+    elif fps is not None:
+        character = character.with_clips(*(motion.resample(clip, fps) for clip in character.clips))
+    return table.write(restored(character) if kind == "bvh" else character, file)
 
 
-def check_output(path: Path) -> None:
+def check_output(path: Path, vertex_frames: bool = False) -> None:
     """Refuse, before a long job, a path that `save` would refuse after it."""
-    table.writer_for(path)
-    check_writable(path)
+    in_new_folder = _format(path, vertex_frames) == "obj" and not os.path.lexists(path.parent)
+    check_writable(path.parent if in_new_folder else path)
+
+
+def is_framed(path: Path) -> bool:
+    """Whether `path` is written from sampled frames, so that a rate is for `save` and not for the keys."""
+    return path.suffix.lower() in table.FRAMED
+
+
+def _format(path: Path, vertex_frames: bool) -> str:
+    if (kind := table.writer_for(path)) in ("bvh", "csv") and vertex_frames:
+        raise file_error(path, f"a {path.suffix} file cannot hold vertex frames; use one of .glb, .gltf, .obj, .npz")
+    return kind
 
 
 def as_bone_map(corrections: Corrections | None) -> BoneMap:

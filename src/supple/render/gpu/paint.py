@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from supple.errors import InvalidValueError, warn
-from supple.formats.gltf import textures
+from supple.errors import warn
 from supple.formats.gltf.carried import MaterialData, carried_by
+from supple.formats.gltf.looks import base_reference, placed_uvs, spec_of
 from supple.formats.gltf.tree import dig
-from supple.maths.arrays import Floats, Ints, checked
+from supple.maths.arrays import Floats, Ints
 from supple.model import Material
 from supple.render.gpu.device import Device
 
@@ -35,7 +35,7 @@ class Paint:
         if not material.texture:
             return None
         data, sampler = carried_by(material.carried, MaterialData), dict[str, Any]()
-        if data and (reference := _reference(material)):
+        if data and (reference := base_reference(material)):
             index = data.library["textures"][reference["index"]].get("sampler")
             sampler = {} if index is None else data.library["samplers"][index]
         across, down = (sampler[key] if sampler.get(key, 0) in (_CLAMP, _MIRROR) else 0 for key in ("wrapS", "wrapT"))
@@ -54,31 +54,12 @@ class Paint:
 
     def coordinates(self, uvs: Floats, material: Material) -> Floats:
         """A mesh's `uvs` (vertex, 2) as places in that texture, after the material's KHR_texture_transform."""
-        moved = dig(_reference(material), "extensions", "KHR_texture_transform")
-        try:
-            offset, scale, angle = (
-                checked(key, default if (value := dig(moved, key)) is None else value, np.shape(default))
-                for key, default in (("offset", (0, 0)), ("scale", (1, 1)), ("rotation", 0))
-            )
-            uvs = (uvs * scale) @ np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) + offset
-        except InvalidValueError as error:
-            warn(f"the texture transform of material {material.name!r} is left out: its {error}")
-        return uvs / np.where(np.equal(self.wraps, _MIRROR), 2.0, 1.0)
+        return placed_uvs(uvs, material) / np.where(np.equal(self.wraps, _MIRROR), 2.0, 1.0)
 
 
 def is_unlit(material: Material) -> bool:
     """Whether its colours are to be shown as they are."""
-    return dig(_spec(material), "extensions", "KHR_materials_unlit") is not None
-
-
-def _spec(material: Material) -> Any:
-    data = carried_by(material.carried, MaterialData)
-    return data.library["materials"][data.index] if data else {}
-
-
-def _reference(material: Material) -> Any:
-    holder, _, key = textures.base_color(_spec(material))
-    return holder.get(key)
+    return dig(spec_of(material), "extensions", "KHR_materials_unlit") is not None
 
 
 def _decoded(data: bytes, name: str) -> Ints:
