@@ -31,6 +31,7 @@ def _edits(
     exaggerate: Annotated[float | None, _option("K", "Scale the motion about its mean pose.")] = None,
     mirror: Annotated[bool, typer.Option("--mirror", help="Exchange left and right.")] = False,
     loop: Annotated[bool, typer.Option("--loop", help="Find the best cycle, and close its seam.")] = False,
+    combine: Annotated[bool, typer.Option("--combine", help="Play clips for different parts at once.")] = False,
     join: Annotated[bool, typer.Option("--join", help="Put the clips end to end, aligned and blended.")] = False,
     foot_lock: Annotated[bool | None, typer.Option(help="Plant the soles. On by default in animate.")] = None,
     speed: Annotated[float | None, _option("K", "Play this many times as fast.")] = None,

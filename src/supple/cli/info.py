@@ -6,6 +6,8 @@ from typing import Any
 
 from supple.cli import options
 from supple.cli.console import counted, say
+
+_MORPHS_LISTED = 100
 from supple.cli.reading import Reading, with_reading
 
 
@@ -37,8 +39,9 @@ def _print(file: str, facts: dict[str, Any]) -> None:
         vertices = counted(sum(mesh["vertices"] for mesh in meshes), "vertex", "vertices")
         triangles = counted(sum(mesh["triangles"] for mesh in meshes), "triangle")
         say(f"meshes    {len(meshes):,}, with {vertices} and {triangles}")
-    if facts["morphs"]:
-        say(f"morphs    {', '.join(facts['morphs'])}")
+    if morphs := facts["morphs"]:
+        many = f"{len(morphs):,}, from {morphs[0]} to {morphs[-1]}"
+        say(f"morphs    {many if len(morphs) > _MORPHS_LISTED else ', '.join(morphs)}")
     if inertias := facts["inertias"]:
         say(f"mass      {sum(part['mass'] for part in inertias.values()):.4g} kg, on {counted(len(inertias), 'joint')}")
     if facts["limits"]:

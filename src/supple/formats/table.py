@@ -8,6 +8,7 @@ A format's module is imported when it is first needed, and has one or both of:
 A reader leaves the file's unit and up axis as they are, and says what it knows of them in the character's `origin`.
 """
 
+import contextlib
 import importlib
 from pathlib import Path
 
@@ -23,6 +24,8 @@ READERS = {
     ".amc": "acclaim",
     ".asf": "acclaim",
     ".urdf": "urdf",
+    ".md2": "quake",
+    ".md3": "quake",
 }
 WRITERS = {".glb": "gltf", ".gltf": "gltf", ".bvh": "bvh"}
 FRAMED = {".npz": "npz", ".csv": "csv", ".obj": "obj"}  # written from sampled frames, which `save` makes for `frames/`
@@ -30,7 +33,7 @@ FRAMED = {".npz": "npz", ".csv": "csv", ".obj": "obj"}  # written from sampled f
 
 def read(path: Path, options: ReadOptions | None = None) -> Character:
     """The character in the file at `path`, in the file's own unit and axes."""
-    module = importlib.import_module(f"supple.formats.{_choose(READERS, path, 'read')}")
+    module = importlib.import_module(f"supple.formats.{_reader_for(path)}")
     try:
         character: Character = module.read(path, options or ReadOptions())
     except FileError:
@@ -50,6 +53,15 @@ def write(character: Character, path: Path) -> list[Path]:
 def writer_for(path: Path) -> str:
     """The name of the format that `path` would be written in."""
     return _choose(WRITERS | FRAMED, path, "write")
+
+
+def _reader_for(path: Path) -> str:
+    """A folder of MD3 files is one model, and the text files in it stand for that model too."""
+    with contextlib.suppress(OSError, ValueError):
+        folder = path.parent if path.suffix.lower() in (".cfg", ".skin") else path
+        if any(file.suffix.lower() == ".md3" for file in folder.iterdir()):
+            return "quake"
+    return _choose(READERS, path, "read")
 
 
 def _choose(modules: dict[str, str], path: Path, verb: str) -> str:

@@ -173,7 +173,7 @@ class _Compiler:
         return fields | self._links(links), _most(children, 2 if len(names) == 1 else len(children))
 
     def _layer(self, layer: Layer, scope: _Scope, once: bool = False) -> tuple[dict[str, Any], int]:
-        joints, morphs = mask_weights(layer.mask, self.skeleton)
+        joints, morphs = mask_weights(layer.mask, self.skeleton, self.library.character.meshes)
         fields = self._value("a layer's weight", layer.weight, 0.0) | {"index": len(self.program.masks)}
         self.program.masks.append(np.concatenate([np.pad(w, (0, padded(len(w)) - len(w))) for w in (joints, morphs)]))
         self.program.travel_masks.append(joints[body_joint(self.skeleton)])

@@ -8,7 +8,7 @@ from supple.errors import InvalidValueError, NotHumanoidError, unknown_name
 from supple.graph.nodes import Mask
 from supple.graph.values import listed
 from supple.maths.arrays import Floats, checked
-from supple.model import Skeleton
+from supple.model import Mesh, Skeleton
 from supple.model.roles import SIDES, SPINE, is_humanoid
 
 # Each part is all that hangs from the first of these roles that the rig has.
@@ -20,8 +20,8 @@ _PARTS: dict[str, list[tuple[str, ...]]] = {
 _NAMES = (*_PARTS, "lower_body")
 
 
-def mask_weights(mask: Mask, skeleton: Skeleton) -> tuple[Floats, Floats]:
-    """The weight of each joint, and of each morph. Morphs that are not named go with the head."""
+def mask_weights(mask: Mask, skeleton: Skeleton, meshes: Sequence[Mesh]) -> tuple[Floats, Floats]:
+    """The weight of each joint, and of each morph. Morphs that are not named go with the head, or else their mesh."""
     joints, morphs = np.zeros(len(skeleton)), {}
     if mask is None:
         return joints + 1, np.ones(len(skeleton.morph_names))
@@ -36,8 +36,13 @@ def mask_weights(mask: Mask, skeleton: Skeleton) -> tuple[Floats, Floats]:
             parts.append((_members(name, skeleton), weight))
     for members, weight in sorted(parts, key=lambda part: -len(part[0])):  # a smaller part overrules a larger
         joints[members] = weight
-    usual = joints[skeleton.index("head")] if "head" in skeleton.humanoid else 0.0
-    return joints, np.array([morphs.get(name, usual) for name in skeleton.morph_names])
+    usual = np.zeros(len(skeleton.morph_names))
+    for mesh in meshes:
+        if mesh.morphs and not mesh.skin:
+            usual[mesh.morphs.indices] = joints[mesh.joint]
+    if "head" in skeleton.humanoid:
+        usual[:] = joints[skeleton.index("head")]
+    return joints, np.array([morphs.get(name, own) for name, own in zip(skeleton.morph_names, usual, strict=True)])
 
 
 def _names(mask: str | Sequence[str]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Clip in, clip out; and clips from nothing."""
 
 from supple.motion.edits.baking import bake
+from supple.motion.edits.combining import combine
 from supple.motion.edits.joining import join
 from supple.motion.edits.looping import loop
 from supple.motion.edits.matching import match_target
@@ -21,6 +22,7 @@ __all__ = [
     "Report",
     "bake",
     "check",
+    "combine",
     "exaggerate",
     "foot_lock",
     "idle",

@@ -10,6 +10,7 @@ from supple.model.fields import unique_names
 from supple.motion.retargeting import Retargeted, retarget_in_detail
 from supple.pipeline.edits import Edits, Reduction, finished, prepared
 from supple.pipeline.files import Corrections, FilePath, LayoutLike, as_bone_map, blaming, corrected, load
+from supple.pipeline.keyframes import require_bones
 
 Motion: TypeAlias = Clip | Character | FilePath
 
@@ -97,6 +98,7 @@ def animate_in_detail(character: Character | FilePath, motions: Sequence[Motion]
         target = corrected(character, options.bone_map)
     else:
         target = load(character, bone_map=options.bone_map, allow_outside=options.allow_outside)
+    require_bones(target, "put motion on")
     takes = _chosen([_source(motion, options) for motion in motions], options.clips)
     pairs = {ours: theirs for theirs, ours in _pairs(options.source_map, takes[0][0], target).items()}
     pairs |= _pairs(options.bone_map, target, takes[0][0])
@@ -131,6 +133,7 @@ def _source(motion: Motion, options: Options) -> Character:
             bone_map=options.source_map,
             allow_outside=options.allow_outside,
         )
+    require_bones(source, "take motion from")
     with blaming(motion):
         if not source.clips:
             raise InvalidValueError("there is no motion in it; the character comes first, and then the motions")

@@ -9,6 +9,7 @@ from supple.model import Character, Clip, Clips
 from supple.motion.reduction.error import worst_error
 from supple.motion.reduction.storage import stored_bytes
 from supple.motion.retargeting import retarget_in_detail
+from supple.pipeline.keyframes import require_bones
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +26,7 @@ class Edits:
     exaggerate: float | None = None
     mirror: bool = False
     loop: bool = False
+    combine: bool = False
     join: bool = False
     foot_lock: bool | None = None
     speed: float | None = None
@@ -43,6 +45,8 @@ class Reduction(NamedTuple):
 
 def edited(character: Character, edits: Edits, reductions: list[Reduction] | None = None) -> Character:
     """`character` with every clip edited. What a tolerance did to each is added to `reductions`."""
+    if edits.mirror or edits.foot_lock:
+        require_bones(character, "mirror" if edits.mirror else "lock the feet of")
     clips = [prepared(clip, edits, character) for clip in character.clips]
     if edits.foot_lock:
         clips = [motion.foot_lock(clip, character) for clip in clips]
@@ -68,6 +72,8 @@ def finished(
     clips: Sequence[Clip], edits: Edits, character: Character, reductions: list[Reduction] | None, limits: bool = False
 ) -> list[Clip]:
     """The edits that come after it, of clips that fit `character`. `limits` keeps a join in range, too."""
+    if edits.combine and len(clips) > 1:
+        clips = [motion.combine(*clips)]
     if edits.join and len(clips) > 1:
         joined = motion.join(*clips)
         clips = [retarget_in_detail(joined, character, foot_lock=edits.foot_lock is not False, limits=limits).clip]

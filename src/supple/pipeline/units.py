@@ -29,7 +29,8 @@ _TURNS = {
     "z": ((1, 0, 0), -1),
     "-z": ((1, 0, 0), 1),
 }
-_FROM_FACING_X = np.array((0, -1, 0, 1)) / math.sqrt(2)  # as robots do
+_FROM_FACING_X = np.array((0, -1, 0, 1)) / math.sqrt(2)
+_FACING_X = ("URDF", "MD2", "MD3")
 
 
 def standardized(character: Character, *, unit: float | str | None = None, up: str | None = None) -> Character:
@@ -50,7 +51,7 @@ def standardized(character: Character, *, unit: float | str | None = None, up: s
             axis = guess_up(figure) if "up" in guessed else axis
         character = replace(character, origin=replace(origin, unit=metres, up=axis, guessed=guessed))
     turn = _turn(axis)
-    if _is_robot(character):
+    if origin and origin.format in _FACING_X:
         turn = quaternion.multiply(_FROM_FACING_X, turn)
     return _converted(character, metres, turn)
 

@@ -57,6 +57,8 @@ def body_joint(skeleton: Skeleton) -> int:
     while heavy := [child for child in skeleton.children(joint) if below[child] > 0.7 * below.max()]:
         if len(skeleton.children(joint)) > 1 and np.sort(below[list(skeleton.children(joint))])[-2] > 2:
             break  # limbs part here
+        if skeleton.names[heavy[0]].lower().startswith("tag_"):
+            break  # a torso hangs here, from legs that have no bones
         joint = heavy[0]
     return joint
 
