@@ -6,9 +6,9 @@ from typing import Any
 
 from supple.cli import options
 from supple.cli.console import counted, say
+from supple.cli.reading import Reading, with_reading
 
 _MORPHS_LISTED = 100
-from supple.cli.reading import Reading, with_reading
 
 
 @with_reading
