@@ -1,4 +1,5 @@
-// Reads a JSON list of {path, clip, times} from standard input, and prints where three.js puts each node at each time.
+// Reads a JSON list of {path, clip, times} from standard input, and prints where three.js puts each node at each time;
+// or each vertex, if a job asks for `vertices`.
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { AnimationMixer, LoopOnce, Texture, Vector3 } from "three";
@@ -23,7 +24,18 @@ function offline(path) {
   };
 }
 
-async function play({ path, clip, times }) {
+function verticesOf(scene) {
+  const found = [];
+  scene.updateMatrixWorld(true);
+  scene.traverse((mesh) => {
+    for (let i = 0; mesh.isMesh && i < mesh.geometry.attributes.position.count; i++) {
+      found.push(mesh.localToWorld(mesh.getVertexPosition(i, new Vector3())).toArray());
+    }
+  });
+  return found;
+}
+
+async function play({ path, clip, times, vertices }) {
   const gltf = await new GLTFLoader().register(offline(path)).parseAsync(new Uint8Array(readFileSync(path)).buffer, "");
   const nodes = await gltf.parser.getDependencies("node");
   const animation = typeof clip === "string" ? gltf.animations.find((a) => a.name === clip) : gltf.animations.at(clip);
@@ -34,6 +46,7 @@ async function play({ path, clip, times }) {
   const positions = times.map((time) => {
     action.reset().play();
     mixer.setTime(time);
+    if (vertices) return verticesOf(gltf.scene);
     return nodes.map((node) => node.getWorldPosition(new Vector3()).toArray());
   });
   return { positions, bones: nodes.map((node) => node.isBone === true) };

@@ -33,6 +33,12 @@ def three_positions(path, clip, times):
     return three_play([(path, clip, times)])[0].positions
 
 
+def three_vertices(jobs):
+    """(time, vertex, 3) in model space for each (path, clip, times), with the meshes in the order of the node tree."""
+    jobs = [{"path": str(path), "clip": clip, "times": list(times), "vertices": True} for path, clip, times in jobs]
+    return [np.array(result["positions"], float) for result in _run("play.js", jobs)]
+
+
 def _run(script, request):
     program = outside.program("node")
     installed = all((FOLDER / "node_modules" / name).is_dir() for name in ("gltf-validator", "three"))
