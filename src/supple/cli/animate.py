@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,11 +18,31 @@ from supple.errors import warn
 if TYPE_CHECKING:
     from supple.model import Character
     from supple.motion.retargeting import Retargeted
+    from supple.pipeline.animation import Options
     from supple.pipeline.edits import Edits
 
 
-@with_edits
-@with_reading
+def _options(
+    reading: Reading,
+    edits: Edits,
+    clip: options.Clips = None,
+    hands: Annotated[bool, typer.Option(help="Keep hands out of the body, and touching hands together.")] = True,
+    limits: Annotated[bool, typer.Option("--limits", help="Keep the joints within a human's ranges.")] = False,
+    source_map: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Corrections to the motions' bone map, as JSON.")
+    ] = None,
+) -> Options:
+    from supple.pipeline.animation import Options
+
+    return Options(clips=clip or (), edits=edits, hands=hands, limits=limits, source_map=source_map, **vars(reading))
+
+
+def with_animation(command: Callable[..., None]) -> Callable[..., None]:
+    """A command with all the options for reading, retargeting and editing in place of its parameter `chosen`."""
+    return with_edits(with_reading(options.gathered(command, "chosen", _options)))
+
+
+@with_animation
 def animate(
     character: Annotated[str, typer.Argument(metavar="CHARACTER", help="A rigged file, or mannequin.")],
     motions: Annotated[list[str], typer.Argument(metavar="MOTION...", help="Files, or idle, walk or run.")],
@@ -34,22 +55,16 @@ def animate(
             help="A .glb, .gltf, .bvh, .npz, .csv or .obj; or an .mp4, .gif, .webp or .png.",
         ),
     ],
-    reading: Reading,
-    edits: Edits,
-    clip: options.Clips = None,
-    hands: Annotated[bool, typer.Option(help="Keep hands out of the body, and touching hands together.")] = True,
-    limits: Annotated[bool, typer.Option("--limits", help="Keep the joints within a human's ranges.")] = False,
-    source_map: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Corrections to the motions' bone map, as JSON.")
-    ] = None,
+    chosen: Options,
     view: render.View = "three-quarter",
     size: render.Size = None,
 ) -> None:
     """Put motions on a character, with the feet planted."""
-    from supple.pipeline.animation import Options, animate_in_detail
+    from supple.pipeline.animation import animate_in_detail
     from supple.pipeline.files import check_output, is_framed, save
     from supple.render.order import SUFFIXES, Order
 
+    edits = chosen.edits
     order, fps, framed = None, edits.fps, is_framed(output)
     if output.suffix.lower() in SUFFIXES:  # then the rate is the video's, and the keys stay as dense as they are
         order, edits = (
@@ -59,8 +74,7 @@ def animate(
     else:
         check_output(output)
         edits = replace(edits, fps=None) if framed else edits
-    chosen = Options(clips=clip or (), edits=edits, hands=hands, limits=limits, source_map=source_map, **vars(reading))
-    animated = animate_in_detail(character, motions, chosen)
+    animated = animate_in_detail(character, motions, replace(chosen, edits=edits))
     if framed:  # a file for each clip, so only for the new ones
         files = save(animated.character.without_clips().with_clips(*animated.clips), output, fps=fps)
     elif order is None:

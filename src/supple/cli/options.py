@@ -23,7 +23,7 @@ def option(flag: str, metavar: str | None, text: str) -> Any:
 
 def gathered(command: Callable[..., None], name: str, gather: Callable[..., object]) -> Callable[..., None]:
     """`command` with the parameters of `gather` in place of its parameter `name`, which is given their result."""
-    unimported = {"Edits": None}  # it would bring NumPy with it
+    unimported = {"Edits": None, "Options": None}  # they would bring NumPy with them
     own, added = (inspect.signature(f, eval_str=True, locals=unimported).parameters for f in (command, gather))
 
     @functools.wraps(command)

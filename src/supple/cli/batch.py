@@ -1,0 +1,92 @@
+"""`supple batch`."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from supple.cli import render
+from supple.cli.animate import with_animation
+from supple.cli.console import complain, counted, say
+from supple.cli.options import option
+
+if TYPE_CHECKING:
+    from supple.batch import Summary
+    from supple.pipeline.animation import Options
+
+_ERRORS_SHOWN = 20
+_SECONDS_A_LINE = 5.0
+_INTERRUPTED = 130  # as shells have it
+
+
+@with_animation
+def batch(
+    motions: Annotated[list[str], typer.Argument(metavar="MOTION...", help="Files, or folders to search.")],
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write in.")],
+    chosen: Options,
+    characters: Annotated[
+        list[str] | None, option("--character", "FILE", "A rigged file, or mannequin; repeat it for several.")
+    ] = None,
+    kind: Annotated[str, option("--format", "SUFFIX", "What to write: any suffix that animate does.")] = "glb",
+    jobs: Annotated[
+        int | None, typer.Option("-j", "--jobs", metavar="N", min=1, help="Processes; by default one for each core.")
+    ] = None,
+    scheduler: Annotated[str | None, option("--scheduler", "ADDRESS", "Work on this Dask cluster.")] = None,
+    view: render.View = "three-quarter",
+    size: render.Size = None,
+) -> None:
+    """Put many motions on many characters, or convert them."""
+    from supple.batch.plan import recipe_of
+    from supple.batch.running import fulfil
+
+    recipe = recipe_of(chosen, kind, view, render.parse_size(size))
+    try:
+        with _progress() as progress:
+            summary = fulfil(motions, characters or (), output, recipe, jobs, scheduler, progress)
+    except KeyboardInterrupt:
+        complain("stopped", "what is finished is kept; run this again to go on")
+        raise typer.Exit(_INTERRUPTED) from None
+    _summarise(summary)
+    if summary.failed:
+        raise typer.Exit(1)
+
+
+def _summarise(summary: Summary) -> None:
+    for error in summary.errors[:_ERRORS_SHOWN]:
+        complain("error", error)
+    if (more := len(summary.errors) - _ERRORS_SHOWN) > 0:
+        complain("error", f"and {more:,} more, which are in the report")
+    others = {"already done": summary.kept, "with warnings": summary.warned}
+    others |= {"skipped": summary.skipped, "failed": summary.failed}
+    rest = "".join(f", {count:,} {what}" for what, count in others.items() if count)
+    say(f"wrote {counted(summary.written, 'file')}{rest}; see {summary.report}")
+
+
+@contextlib.contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    """On a terminal, a bar that vanishes at the end; in a log, a line now and then, and one for the last."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import MofNCompleteColumn, Progress
+
+        with Progress(
+            *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True
+        ) as bar:
+            task = bar.add_task("working", total=None)
+            yield lambda done, total: bar.update(task, completed=done, total=total)
+        return
+    due = time.monotonic() + _SECONDS_A_LINE
+
+    def line(done: int, total: int) -> None:
+        nonlocal due
+        if done == total or time.monotonic() >= due:
+            due = time.monotonic() + _SECONDS_A_LINE
+            print(f"done {done:,} of {total:,}", file=sys.stderr, flush=True)
+
+    yield line
