@@ -1,6 +1,8 @@
 """The errors and warnings that Supple raises."""
 
 import difflib
+import sys
+import traceback
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -33,8 +35,10 @@ class SuppleWarning(UserWarning):
 
 
 def warn(message: str) -> None:
-    """Issue a `SuppleWarning`."""
-    warnings.warn(message, SuppleWarning, stacklevel=3)
+    """Issue a `SuppleWarning`, as from the line that called into Supple."""
+    packages = [frame.f_globals.get("__package__") or "" for frame, _ in traceback.walk_stack(sys._getframe())]
+    depth = max(depth for depth, package in enumerate(packages, 1) if package.partition(".")[0] == __package__)
+    warnings.warn(message, SuppleWarning, stacklevel=depth + 1)
 
 
 def file_error(path: str | Path, problem: str) -> FileError:
