@@ -147,6 +147,8 @@ def test_the_centre_of_mass_goes_by_the_inertias():
         ({}, {}, "by joint"),
         ({"paw": (0, 0, 0)}, {}, "leftHand"),
         ({"head": ik.Goal((0, 0, 0), weight=-1)}, {}, "weight"),
+        ({"head": ik.Goal()}, {}, "a position, a rotation or both"),
+        ({"hips": (0, 0, 0)}, {"pinned": 999}, "999"),
         ({"leftFoot": (0, 0, 0)}, {"pinned": FEET}, "one goal or pin"),
         ({"head": np.ones((2, 3)), "hips": np.ones((3, 3))}, {}, "agree"),
     ],

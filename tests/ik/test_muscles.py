@@ -231,7 +231,7 @@ def test_bad_input_is_refused_with_the_cause():
     muscles = rig("mannequin")
     for call, error, words in [
         (lambda: anatomical_limits(replace(muscles.skeleton, humanoid={})), NotHumanoidError, "no joint for hips"),
-        (lambda: Muscles(supple.load("mannequin")), InvalidValueError, "expected a Skeleton"),
+        (lambda: Muscles("mannequin"), InvalidValueError, "expected a Skeleton"),
         (lambda: muscles.pose({"spineBent": 1}), UnknownNameError, "did you mean 'spineBend'"),
         (lambda: muscles.pose({"spineBend": np.nan}), InvalidValueError, "spineBend"),
         (lambda: muscles.pose({"spineBend": [0, 1], "headBend": [0, 1, 0]}), InvalidValueError, "shapes that agree"),
@@ -242,3 +242,9 @@ def test_bad_input_is_refused_with_the_cause():
     ]:
         with pytest.raises(error, match=words):
             call()
+
+
+def test_a_character_stands_for_its_skeleton():
+    hero = supple.load("mannequin")
+    assert Muscles(hero).skeleton is hero.skeleton
+    assert anatomical_limits(hero) == anatomical_limits(hero.skeleton)

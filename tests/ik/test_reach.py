@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 import supple
+from supple import motion
 from supple.errors import InvalidValueError, UnknownNameError
 from supple.graph import Animator
-from supple.ik import Chain, FullBody, Reach
+from supple.ik import Chain, FullBody, Reach, centre_of_mass
 from supple.ik.signals import signal
 from supple.maths import quaternion, transform, vector
-from supple.model import Clip, Context, Placement, PoseBuffers, Sphere
+from supple.model import Clip, Context, Placement, Pose, PoseBuffers, Sphere
 from supple.model.posing import replaced
 from support.outside import corpus
 
@@ -26,6 +27,11 @@ def standing():
     for side, sign in (("left", 1), ("right", -1)):
         rest = rest.turned(f"{side}LowerArm", Y, -0.3 * sign).turned(f"{side}UpperArm", Z, -1.3 * sign)
     return rest
+
+
+def limited(pose):
+    skeleton = Chain(pose.skeleton, "rightHand").skeleton
+    return Pose(skeleton, pose.translations, pose.rotations, pose.scales).limited()
 
 
 def applied(modifier, count=1, *, pose=None, placement=None, time=0.0, **written):
@@ -163,6 +169,57 @@ def test_obstacles_are_in_the_world():
     assert state["reached"].all()
     assert vector.length(placement.to_world(pose.positions(["rightLowerArm"])[:, 0]) - ball) > 0.06
     assert pose.positions(FEET)[0] == pytest.approx(standing().positions(FEET), abs=2e-3)
+
+
+def test_a_far_reach_does_not_sway_with_the_steps_of_a_walk():
+    walk = motion.walk(cycles=2)
+    velocity = np.diff(walk.sample([0, walk.duration]).positions(["hips"]), axis=0)[0, 0] / walk.duration
+    reaching, times = FullBody(Reach("rightHand", lambda time: FAR + velocity * time)), np.arange(60) / 30
+    pose = motion.bake(walk, [reaching], fps=30).sample(times)
+    hips, hand = (pose.positions(["hips", "rightHand"]) - velocity * times[:, None, None]).swapaxes(0, 1)
+    assert np.ptp(hips[:, 2]) < 0.08  # over its feet, as when standing, it goes to and fro by 0.3
+    assert np.abs(hand - FAR).max() < 0.01
+    assert np.abs(pose.positions(FEET) - walk.sample(times).positions(FEET)).max() < 3e-3
+
+
+def test_a_figure_that_stands_in_a_clip_is_balanced_over_its_feet():
+    idle, reaching = motion.idle(), FullBody(Reach("rightHand", (0, 1, 3)))
+    animator = Animator(supple.load("mannequin"), idle, modifiers=[reaching])
+    for _ in range(10):
+        pose = animator.step(0.1).pose
+    assert not animator.modifier_state(reaching)["striding"].any()
+    assert centre_of_mass(pose)[0, 2] - pose.positions(FEET)[0, :, 2].mean() < 0.11
+
+
+def test_an_elbow_that_must_change_sides_is_eased_across():
+    still = Clip.from_arrays(standing().skeleton, times=[0, 3], rotations=[standing().rotations] * 2)
+    behind, times = standing().positions(["rightUpperArm"])[0] + (0, 0, -0.18), np.arange(181) / 60
+    path = behind + np.minimum(times - 1, 1)[:, None] * (0, 0.3, 0)
+
+    def largest_step(pose):
+        return vector.length(np.diff(pose.positions(["rightLowerArm"]), axis=0)).max()
+
+    assert largest_step(applied(Reach("rightHand", path), len(path))[0]) > 0.3  # each with no past
+    pose = motion.bake(still, [Reach("rightHand", lambda time: path[round(time * 60)])], fps=60).sample(times)
+    assert largest_step(pose) < 0.08
+    assert pose.positions(HAND)[-1, 0] == pytest.approx(path[-1], abs=1e-3)
+    assert quaternion.angle(quaternion.relative(pose.rotations, limited(pose).rotations)).max() < 1e-3
+
+
+def test_a_goal_that_jumps_is_met_at_once():
+    reach = Reach("rightHand", lambda time: NEAR if time > 0.15 else (-0.3, 1.0, -0.1))
+    animator = Animator(supple.load("mannequin"), motion.idle(), modifiers=[reach])
+    for _ in range(3):
+        animator.step(0.1)
+        assert animator.modifier_state(reach)["reached"].all()
+
+
+def test_a_creature_reaches_with_one_leg_and_not_from_its_root():
+    rest, paw = supple.load(corpus("gltf/Fox.glb")).skeleton.rest, "b_RightHand_08"
+    pose, state = applied(Reach(paw, rest.positions([paw])[0] + (0, 20, 20)), pose=rest)
+    moved = vector.length(pose.positions()[0] - rest.positions()) > 1e-3
+    assert state["reached"].all()
+    assert [rest.skeleton.names[joint] for joint in np.flatnonzero(moved)] == ["b_RightForeArm_07", paw]
 
 
 def test_keys_run_on_the_animator_s_clock():

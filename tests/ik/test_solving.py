@@ -109,7 +109,7 @@ def test_jacobians_match_finite_differences():
     mechanism = ik.Body(skeleton, feet=[])._mechanism((5,), ())
     linkage, none = mechanism.linkage, np.empty((0, 7, 3))
     own, values = work.Work.of(linkage), np.random.default_rng(1).uniform(-0.6, 0.6, (7, 3))
-    task = work.Task(own.goals[None], none, none, none, np.ones(7), np.empty((0, 11)), none)
+    task = work.Task(own.goals[None], none, none, none, np.ones(7), np.empty((0, 11)), none, np.empty((0, 3)))
 
     def measured(values):
         count = errors(linkage, work.Settings(footing=0.0), _locals(skeleton.rest), task, own, values)
@@ -290,6 +290,15 @@ def test_energy_chooses_among_the_poses_that_reach():
     assert solved(preferred=wanted.pose).values == pytest.approx(wanted.values, abs=0.02)
 
 
+def test_a_robot_s_joint_is_stiffened_by_its_own_name_as_by_its_link_s():
+    arm, names = robot("panda"), ("panda_joint1", "panda_link1", "panda_link7")
+    by_joint, by_link, other = (
+        ik.solve(arm, (0.3, 0.5, 0.4), energy=ik.Energy(stiffness={name: 50})).values["panda_joint1"] for name in names
+    )
+    assert by_joint == by_link
+    assert abs(by_joint) < abs(other) / 2
+
+
 def test_a_loose_foot_goes_with_its_leg_and_the_rest_is_left_alone():
     hero = supple.load(corpus("characters/quaternius_robot.glb"))
     leg, start = ik.Chain(hero, "leftFoot", "leftUpperLeg"), supple.retarget(motion.idle(), hero).sample(0)
@@ -314,6 +323,9 @@ def test_any_batch_goes_in_and_comes_out(method, shape):
     ("call", "message"),
     [
         (lambda: ik.solve(limb(), X, method="jacobian"), "fabrik"),
+        (lambda: ik.solve(limb(), X, method=["dls"]), "fabrik"),
+        (lambda: ik.solve(limb(), None, (0, 0, 0, 1)), "not None"),
+        (lambda: ik.solve(limb(), X, start=np.zeros(3)), "joint values by name"),
         (lambda: ik.solve(limb(), (1, 2)), r"\(\.\.\., 3\)"),
         (lambda: ik.solve(limb(), (1, np.nan, 0)), "finite"),
         (lambda: ik.solve(limb(), X, (0, 0, 0, 0)), "unit"),

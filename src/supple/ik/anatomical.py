@@ -10,7 +10,7 @@ from supple.errors import InvalidValueError, NotHumanoidError
 from supple.ik.ranges import HANGS_FROM, RANGES
 from supple.maths import quaternion, transform, vector
 from supple.maths.arrays import Floats
-from supple.model import Pose, Skeleton
+from supple.model import Character, Pose, Skeleton
 from supple.model.anatomy import ARMS, Anatomy
 from supple.model.fields import FrozenMap
 from supple.model.limits import Cone, Hinge, Limit
@@ -25,16 +25,23 @@ _LOCKED = Hinge((1, 0, 0), 0, 0)
 _LIMITS = WeakKeyDictionary[Skeleton, Mapping[str, Limit]]()
 
 
-def anatomical_limits(skeleton: Skeleton) -> Mapping[str, Limit]:
+def anatomical_limits(skeleton: Skeleton | Character) -> Mapping[str, Limit]:
     """Joint names to the limits of a human body, whatever the rig's rest pose and axes; for `Skeleton.with_limits`.
 
     The hips have none, nor has a foot or a hand that does not hang from its limb. Joints between two roles share the
     range of a spine or a neck, roll with a forearm, or are locked.
     """
-    if not isinstance(skeleton, Skeleton) or skeleton not in _LIMITS:
+    if (skeleton := skeleton_of(skeleton)) not in _LIMITS:
         limits = Parts(skeleton).limits()
         _LIMITS[skeleton] = FrozenMap({skeleton.names[joint]: limits[joint] for joint in sorted(limits)})
     return _LIMITS[skeleton]
+
+
+def skeleton_of(rig: Skeleton | Character) -> Skeleton:
+    """The skeleton itself, or a character's."""
+    if not isinstance(rig, Skeleton | Character):
+        raise InvalidValueError(f"expected a Skeleton or a Character, not {rig!r:.80}")
+    return rig.skeleton if isinstance(rig, Character) else rig
 
 
 class Parts:
@@ -49,8 +56,6 @@ class Parts:
     """
 
     def __init__(self, skeleton: Skeleton) -> None:
-        if not isinstance(skeleton, Skeleton):
-            raise InvalidValueError(f"expected a Skeleton, such as a character's .skeleton, not {skeleton!r:.80}")
         if missing := [role for role in REQUIRED if role not in skeleton.humanoid]:
             raise NotHumanoidError(
                 f"the skeleton is not a humanoid: it has no joint for {', '.join(missing)}; "

@@ -1,5 +1,7 @@
 """The way that a joint takes from its animated place to a goal: round the top of its limb, and not straight."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from supple.ik.aims import Aim, end_point
@@ -12,15 +14,25 @@ from supple.model.stance import pair
 
 
 def usual_base(skeleton: Skeleton, tip: int) -> tuple[int | None, bool]:
-    """The top of the humanoid's limb or spine that `tip` is on, if any, and whether `tip` is a hand or a foot."""
-    roles, line = (
-        {role: skeleton.index(name) for role, name in skeleton.humanoid.items()},
-        [tip, *skeleton.ancestors(tip)],
-    )
+    """The top of the limb or spine that `tip` is on, if any, and whether `tip` is a humanoid's hand or foot."""
+    roles = {role: skeleton.index(name) for role, name in skeleton.humanoid.items()}
+    line = [tip, *skeleton.ancestors(tip)]
     for limb in LEGS + ARMS:
         if limb.upper in roles and limb.lower in roles and (roles[limb.upper] in line or roles.get(limb.end) in line):
             return roles[limb.upper], roles.get(limb.end) == tip
-    return (line[line.index(roles["hips"]) - 1] if roles.get("hips") in line[1:] else None), False
+    if roles.get("hips") in line:
+        return (line[line.index(roles["hips"]) - 1] if roles["hips"] != tip else None), False
+    return _branch(skeleton, line), False
+
+
+def _branch(skeleton: Skeleton, line: list[int]) -> int | None:
+    """The joint, two bones or more up a `line`, at which it leaves a creature's trunk. A robot has none."""
+    if skeleton.names[line[-1]] in skeleton.limits:  # its root is fixed
+        return None
+    for joint, parent in pairwise(line[2:]):
+        if any(other != joint and skeleton.children(other) for other in skeleton.children(parent)):
+            return joint
+    return None
 
 
 def on_the_way(pose: Pose, aim: Aim, joint: int, offset: Floats) -> tuple[Floats, Floats]:

@@ -11,21 +11,26 @@ from supple.maths import kernels as k
 from supple.maths.jit import inline, routine
 from supple.maths.kernels import Vec
 
+_WALKING_LEAN = 1.5  # in margins, beyond what a standing body may: the next step will catch it
 # In reaches:
 _LIFTED = 0.2, 0.4  # above the lowest foot, between which one ceases to give support; a stride stays under it
 _LEEWAY = 0.005
 
 
 @routine
-def find_footing(linkage: Linkage, settings: Settings, work: Work) -> None:
+def find_footing(linkage: Linkage, settings: Settings, work: Work, stride: Vec) -> None:
     """Fill `work.support`. A stride is out of balance on purpose, so the pose's own margin is always allowed."""
     copy(work.values, work.kept)
     copy(work.loaded, work.values)
     place(linkage, work, 0)
     copy(work.kept, work.values)
-    margin = settings.footing
+    margin = settings.footing * (1 + _WALKING_LEAN * stride[1])
     for at_goals in range(2):
-        if not _find_support(linkage, work, at_goals > 0):
+        supported = _find_support(linkage, work, at_goals > 0)
+        for side in range(2):
+            end = vec(work.support[side])
+            put(work.support[side], plus(end, plus((stride[0], 0.0, stride[2]), end, -1.0), stride[1]))
+        if not supported:
             margin = math.inf
         elif not at_goals:
             margin = max(margin, length(off_support(work, weigh(linkage, work))) + _LEEWAY * linkage.reach)

@@ -15,9 +15,9 @@ from supple.ik.energy import Energy
 from supple.ik.linkage import Records
 from supple.ik.mechanism import Mechanism
 from supple.ik.result import Result
-from supple.ik.work import Settings, Task
-from supple.maths import workers
-from supple.maths.arrays import Floats, check_rotations, finite
+from supple.ik.work import Settings, Stride, Task
+from supple.maths import vector, workers
+from supple.maths.arrays import Floats, check_rotations, finite, whole
 from supple.model import Pose
 from supple.model.pose import assemble
 from supple.model.posing import replaced
@@ -86,6 +86,7 @@ class Batch:
         *,
         guesses: Floats | None = None,
         restarts: Floats | None = None,
+        stride: Stride | None = None,
     ) -> Result:
         """`goals` are (..., end). `settings` hold the caller's tolerances, and need nothing that this batch knows."""
         mechanism, energy, tolerances = self.mechanism, self.energy, (settings.tolerance, settings.angle_tolerance)
@@ -102,6 +103,9 @@ class Batch:
             mechanism.give(energy.stiffness) if energy and energy.stiffness else mechanism.usual_give,
             self.obstacles,
             self._per_link(None) if restarts is None else restarts,
+            np.empty((0, 3))
+            if stride is None
+            else vector.stack(stride.centre[:, 0], stride.share, stride.centre[:, 2]),
         )
         run_length = max(self.shape[-1], 1) if self.follow else 1
         values, errors, clear = mechanism.run(
@@ -144,13 +148,6 @@ def turns(what: str, given: ArrayLike) -> Floats:
     return array
 
 
-def whole(what: str, value: int, least: int, most: int) -> int:
-    """`value`, refused unless it is a whole number in this range."""
-    if not isinstance(value, int | np.integer) or not least <= value <= most:
-        raise InvalidValueError(f"{what} must be a whole number from {least} to {most:,}, not {value!r}")
-    return int(value)
-
-
 def time_step(dt: float | None) -> float:
     """Infinite for None."""
     if dt is not None and not (isinstance(dt, int | float | np.number) and 0 <= dt < math.inf):
@@ -159,6 +156,8 @@ def time_step(dt: float | None) -> float:
 
 
 def _vectors(what: str, given: ArrayLike, width: int) -> Floats:
+    if given is None:
+        raise InvalidValueError(f"{what} must be an array (..., {width}), not None")
     is_float = isinstance(given, np.ndarray) and given.dtype.kind == "f"
     array = np.asarray(given, np.float64) if is_float else finite(what, given, np.float64)
     if array.shape[-1:] != (width,):

@@ -12,13 +12,14 @@ from numpy.typing import ArrayLike
 from supple.errors import InvalidValueError
 from supple.ik import linkage as linking
 from supple.ik import work
-from supple.ik.batch import Batch, points, time_step, turns, whole
-from supple.ik.chain import skeleton_of, thickness_of
+from supple.ik.anatomical import skeleton_of
+from supple.ik.batch import Batch, points, time_step, turns
+from supple.ik.chain import thickness_of
 from supple.ik.energy import Energy
 from supple.ik.mechanism import Mechanism
 from supple.ik.result import Result
 from supple.maths import quaternion, vector
-from supple.maths.arrays import Floats, finite, positive
+from supple.maths.arrays import Floats, finite, positive, whole
 from supple.model import Character, Pose, Skeleton
 from supple.model.roles import ARM, LEG, SIDES, SPINE, is_humanoid
 from supple.model.shapes import Shape
@@ -129,7 +130,7 @@ def solve_body(
     *,
     start: Pose | Result | None = None,
     pinned: Iterable[str | int] | None = None,
-    balance: bool = True,
+    balance: bool | work.Stride = True,
     follow: bool = False,
     dt: float | None = None,
     obstacles: Iterable[Shape] = (),
@@ -183,19 +184,21 @@ def solve_body(
         dt=time_step(dt),
         footing=_FOOTING * body._leg if balance else -1.0,
     )
-    return batch.solved(records, settings, threads)
+    return batch.solved(records, settings, threads, stride=balance if isinstance(balance, work.Stride) else None)
 
 
 _NO_EFFORT = Energy()
 
 
 def _indices(skeleton: Skeleton, joints: Iterable[str | int]) -> list[int]:
-    return [skeleton.index(joint) for joint in ([joints] if isinstance(joints, str) else joints)]
+    return [skeleton.index(joint) for joint in ([joints] if isinstance(joints, str | int) else joints)]
 
 
 def _fields(name: str, given: Goal | ArrayLike) -> dict[str, Floats]:
     """Those of a `work.GOAL` that are not zero."""
     goal, fields = given if isinstance(given, Goal) else Goal(given), {}
+    if goal.position is None and goal.rotation is None:
+        raise InvalidValueError(f"the goal of {name!r} needs a position, a rotation or both")
     if goal.position is not None:
         fields["position"], fields["weight"] = points(f"the goal of {name!r}", goal.position), _weight(goal.weight)
     if goal.rotation is not None:

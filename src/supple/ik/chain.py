@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from supple.errors import InvalidValueError, unknown_name
 from supple.ik import linkage as linking
+from supple.ik.anatomical import skeleton_of
 from supple.ik.mechanism import Mechanism
 from supple.maths import transform, vector
 from supple.maths.arrays import Floats, checked, finite
@@ -107,13 +108,6 @@ class Chain:
         limits = (self.skeleton.limits.get(self.skeleton.names[joint]) for joint in self.joints)
         slides = [limit.high - limit.low for limit in limits if isinstance(limit, Slider)]
         return float(vector.length(np.diff(points, axis=0)).sum() + sum(s for s in slides if s < math.inf))
-
-
-def skeleton_of(rig: Skeleton | Character) -> Skeleton:
-    """The skeleton itself, or a character's."""
-    if not isinstance(rig, Skeleton | Character):
-        raise InvalidValueError(f"expected a Skeleton or a Character, not {rig!r}")
-    return rig.skeleton if isinstance(rig, Character) else rig
 
 
 def thickness_of(given: float | None, reach: float) -> float:

@@ -15,7 +15,7 @@ class Energy:
     """What a solver keeps low once its goals are met: springs toward a preferred pose, and the work of lifting.
 
     Attributes:
-        stiffness: joints or roles to the strength of their springs, beside the usual 1. A stiff joint moves less.
+        stiffness: joints, roles or URDF joints to the strength of their springs, beside the usual 1.
         preferred: where the springs are at ease; the start by default. It may be a batch.
         effort: the weight of the limbs against the springs. At 1 an elbow hangs low.
     """

@@ -10,13 +10,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from supple.errors import InvalidValueError
+from supple.ik import strides
 from supple.ik.aims import Aim, blank, end_point
 from supple.ik.arcs import on_the_way
 from supple.ik.body import Body, Goal, solve_body
 from supple.ik.easing import Easing
 from supple.ik.energy import Energy
+from supple.ik.masses import centre_of_mass
 from supple.ik.reach import Reach
 from supple.ik.signals import check_weights
+from supple.ik.work import Stride
 from supple.maths import curves
 from supple.maths.arrays import Floats
 from supple.model import Context, Placement, Pose, PoseBuffers, Skeleton
@@ -45,7 +48,8 @@ class FullBody:
     Args:
         reaches: their joints, goals, weights, offsets and tolerances count; a tolerance is in lengths of a leg.
         pinned: joints that stay as they are animated; by default the feet that have no goal.
-        balance: keep the centre of mass over the feet, or no further off than the animation has it.
+        balance: keep the centre of mass over the feet, or no further off than the animation has it; and while
+            the feet step, near to where the animation has it.
         obstacles: shapes in the world that the body keeps out of.
         energy: as for `solve_body`.
         feet: as for `Body`.
@@ -80,8 +84,7 @@ class FullBody:
 
     def bind(self, skeleton: Skeleton, count: int) -> State:
         """See `Modifier`."""
-        self._fitted_to(skeleton)
-        state = blank(count, len(self.reaches))
+        state = blank(count, len(self.reaches)) | strides.blank(count, len(self._fitted_to(skeleton).body.feet))
         del state["pole"]
         return state | {"goal_weight": state["weight"], "weight": np.ones(count), "reached": np.zeros(count, bool)}
 
@@ -93,13 +96,18 @@ class FullBody:
         aims = [Aim.read(reach._signals, _column(state, i), context.time) for i, reach in enumerate(self.reaches)]
         strongest = np.max([np.maximum(aim.weight, aim.rotation_weight) for aim in aims], axis=0)
         state["reached"][:], state["error"][:], rows = False, 0, np.flatnonzero(strongest)
+        if self.balance and fitted.body.feet:
+            strides.watch(state, buffers.pose.positions(fitted.body.feet) / fitted.body._leg, context)
         if not rows.size:
             return
         # All characters share the obstacles only in the world, so with any, that is where the poses are solved.
         pose, placement = buffers.pose[rows], context.placement[rows]
         animated = placement.carry(pose) if self.obstacles else pose
         aims = [aim.of(rows, Placement() if self.obstacles else placement) for aim in aims]
-        pose = self._part_way(fitted, animated, self._solved(fitted, animated, aims, strongest[rows]), strongest[rows])
+        striding = state["striding"][rows]
+        balance = Stride(centre_of_mass(animated), striding) if striding.any() else self.balance
+        solved = self._solved(fitted, animated, aims, strongest[rows], balance)
+        pose = self._part_way(fitted, animated, solved, strongest[rows], balance)
         state["reached"][rows] = True
         for i, (reach, aim, joint) in enumerate(zip(self.reaches, aims, fitted.joints, strict=True)):
             reached, state["error"][rows, i] = aim.outcome(
@@ -108,7 +116,9 @@ class FullBody:
             state["reached"][rows] &= reached
         fitted.easing.write(placement.inverse().carry(pose) if self.obstacles else pose, buffers, rows)
 
-    def _solved(self, fitted: _Fitted, animated: Pose, aims: list[Aim], strongest: Floats) -> Pose:
+    def _solved(
+        self, fitted: _Fitted, animated: Pose, aims: list[Aim], strongest: Floats, balance: bool | Stride
+    ) -> Pose:
         """With the goal of most weight met in full, and each other one by its share of that weight."""
         names, pose, ends = animated.skeleton.names, animated, []
         for reach, aim, joint in zip(self.reaches, aims, fitted.joints, strict=True):
@@ -121,10 +131,10 @@ class FullBody:
             for reach, joint, (place, rotation, pull, turn) in zip(self.reaches, fitted.joints, ends, strict=True):
                 position = place - end_point(pose, joint, reach._offset) + pose.positions([joint])[:, 0]
                 goals[names[joint]] = Goal(position, rotation, weight=pull, rotation_weight=turn)
-            pose = self._met(fitted.body, goals, pose, self.pinned)
+            pose = self._met(fitted.body, goals, pose, self.pinned, balance)
         return pose
 
-    def _part_way(self, fitted: _Fitted, animated: Pose, solved: Pose, weights: Floats) -> Pose:
+    def _part_way(self, fitted: _Fitted, animated: Pose, solved: Pose, weights: Floats, balance: bool | Stride) -> Pose:
         """Every joint turns evenly toward the `solved` pose. That would drag the feet, so they are then put right."""
         pose = fitted.easing.between(animated, solved, weights)
         if weights.min() == 1:
@@ -134,11 +144,18 @@ class FullBody:
             place, orientation = solved.positions([joint])[:, 0], solved.orientations([joint])[:, 0]
             there = on_the_way(animated, Aim(place, orientation, place, weights, weights), joint, np.zeros(3))
             goals[pose.skeleton.names[joint]] = Goal(*there)
-        pose = self._met(fitted.body, goals, pose, ()) if goals else pose
+        pose = self._met(fitted.body, goals, pose, (), balance) if goals else pose
         return fitted.easing.between(animated, pose, curves.smoothstep(weights, 0, _ONSET))
 
-    def _met(self, body: Body, goals: dict[str, Goal], start: Pose, pinned: tuple[str | int, ...] | None) -> Pose:
-        balance, obstacles, energy = self.balance, self.obstacles, self.energy
+    def _met(
+        self,
+        body: Body,
+        goals: dict[str, Goal],
+        start: Pose,
+        pinned: tuple[str | int, ...] | None,
+        balance: bool | Stride,
+    ) -> Pose:
+        obstacles, energy = self.obstacles, self.energy
         return solve_body(
             body, goals, start=start, pinned=pinned, balance=balance, obstacles=obstacles, energy=energy
         ).pose

@@ -66,7 +66,9 @@ class Mechanism:
     def give(self, stiffness: Mapping[str, float]) -> Floats:
         """(link,): how far each link's values move for a step of 1, with the user's `stiffness` by joint."""
         links, own = self.linkage.links, np.ones(len(self.skeleton))
-        own[[self.skeleton.index(joint) for joint in stiffness]] = list(stiffness.values())
+        joints = {limit.name: name for name, limit in self.skeleton.limits.items() if not isinstance(limit, Cone)}
+        for name, value in stiffness.items():
+            own[self.skeleton.index(name if name in self.skeleton.names else joints.get(name, name))] = value
         give = np.where(links["kind"] == TURN, 1, self.linkage.reach) / np.sqrt(own[links["joint"]] * self.stiffness)
         shared: Floats = np.where(links["leader"] < 0, give, give[links["leader"]])
         return shared

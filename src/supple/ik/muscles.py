@@ -7,12 +7,12 @@ from numpy.typing import ArrayLike
 
 from supple.errors import InvalidValueError, unknown_name
 from supple.ik import muscle_space
-from supple.ik.anatomical import Parts
+from supple.ik.anatomical import Parts, skeleton_of
 from supple.ik.muscle_space import NAMES, OWNERS, PARTS
 from supple.ik.ranges import HANGS_FROM, RANGES
 from supple.maths import quaternion
 from supple.maths.arrays import Bools, Floats, finite, frozen
-from supple.model import Pose, Skeleton
+from supple.model import Character, Pose, Skeleton
 from supple.model.pose import require_fit
 from supple.model.posing import oriented, replaced, transformed
 
@@ -31,8 +31,9 @@ class Muscles:
 
     names: tuple[str, ...] = NAMES
 
-    def __init__(self, skeleton: Skeleton) -> None:
-        self.skeleton, self._parts = skeleton, (parts := Parts(skeleton))
+    def __init__(self, skeleton: Skeleton | Character) -> None:
+        self.skeleton = skeleton = skeleton_of(skeleton)
+        self._parts = parts = Parts(skeleton)
         self.present: Bools = frozen([bool(parts.bones[PARTS[owner]]) for owner in OWNERS], bool)
         self._bones = [bone for part in PARTS for bone in parts.bones[part]]
         self._owners = [i for i, part in enumerate(PARTS) for _ in parts.bones[part]]

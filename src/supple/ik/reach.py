@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
+from supple.ik import flips
 from supple.ik.aims import SHAPES, Aim, blank, end_point
 from supple.ik.arcs import usual_base
 from supple.ik.chain import Chain
@@ -49,7 +50,7 @@ class Reach:
         weight: from 0 to 1, how far the joints turn from the animation to meet the position.
         rotation_weight: the same for the rotation; by default it is `weight`.
         pole: (3,) a point toward which the knee or elbow points; by default it is carried along from the animation.
-        base: the highest joint to move; by default the top of a humanoid's limb or spine, or else the root.
+        base: the highest joint to move; by default the top of its limb or spine, or a robot's root.
         method: as for `solve`; by default "two-bone" for a humanoid's hand or foot, and otherwise "dls".
         offset: (3,) the end point, in the joint's own space.
         softness: as for `solve`.
@@ -84,18 +85,21 @@ class Reach:
 
     def bind(self, skeleton: Skeleton, count: int) -> State:
         """See `Modifier`."""
-        self._fitted_to(skeleton)
-        return blank(count)
+        return blank(count) | flips.blank(count, len(self._fitted_to(skeleton).easing.joints))
 
     def apply(self, state: State, buffers: PoseBuffers, context: Context) -> None:
         """See `Modifier`."""
         fitted, everyone = self._fitted_to(buffers.skeleton), Aim.read(self._signals, state, context.time)
         state["reached"][:], state["error"][:] = False, 0
         active, steered = everyone.active, ~np.isnan(everyone.pole[:, 0])
+        flips.forget(state, np.flatnonzero(~active | context.teleported))
         for rows in (np.flatnonzero(active & steered), np.flatnonzero(active & ~steered)):
             if rows.size:
                 aim = everyone.of(rows, context.placement[rows])
-                pose = self._reaching(fitted, buffers.pose if len(rows) == len(active) else buffers.pose[rows], aim)
+                animated = buffers.pose if len(rows) == len(active) else buffers.pose[rows]
+                pose = self._reaching(fitted, animated, aim)
+                if fitted.method == "two-bone" and not fitted.easing.loose:
+                    pose = flips.eased(state, rows, fitted.easing, animated, pose, aim, fitted.chain, context)
                 fitted.easing.write(pose, buffers, rows)
                 near = self.tolerance * fitted.chain.reach
                 state["reached"][rows], state["error"][rows] = aim.outcome(
@@ -138,10 +142,9 @@ class Reach:
                 skeleton.index(n) for n, limit in skeleton.limits.items() if not isinstance(limit, Cone) and limit.mimic
             ]
             method = self.method or ("two-bone" if is_limb and base == usual else "dls")
-            fitted = _Fitted(chain, method, Easing(chain.skeleton, sorted({*joints, *mimics}), loose))
+            fitted = _Fitted(chain, method, Easing(chain.skeleton, [*joints, *sorted({*mimics} - {*joints})], loose))
             pole = None if self.pole is None else np.zeros(3)
-            fitted.solved(
-                skeleton.rest, np.zeros(3), None, pole, self.softness
-            )  # what `solve` refuses is refused at once
+            # What `solve` refuses is refused at once.
+            fitted.solved(skeleton.rest, np.zeros(3), None, pole, self.softness)
             self._fitted[skeleton] = fitted
         return self._fitted[skeleton]

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 
 from supple.errors import InvalidValueError, unknown_name
 from supple.ik import work
-from supple.ik.batch import Batch, points, reshaped, time_step, turns, whole
+from supple.ik.batch import Batch, points, reshaped, time_step, turns
 from supple.ik.chain import Chain
 from supple.ik.energy import Energy
 from supple.ik.linkage import legal_samples
 from supple.ik.result import Result
-from supple.maths.arrays import Floats, checked, positive
+from supple.maths.arrays import Floats, checked, positive, whole
 from supple.model import Pose
 from supple.model.posing import replaced
 from supple.model.shapes import Shape
@@ -74,7 +74,7 @@ def solve(
     """
     if not isinstance(chain, Chain):
         raise InvalidValueError(f"solve needs an ik.Chain(skeleton, tip), not {chain!r}")
-    if method not in _METHODS:
+    if not isinstance(method, str) or method not in _METHODS:
         raise unknown_name("method", method, _METHODS)
     _require_method(method, "two-bone", pole=pole, softness=softness)
     _require_method(method, "torque", sensitivity=sensitivity)
@@ -83,6 +83,11 @@ def solve(
     given = {"positions": points("positions", positions)}
     given |= {} if rotations is None else {"rotations": turns("rotations", rotations)}
     given |= {} if pole is None else {"pole": points("pole", pole)}
+    if not isinstance(start, Pose | Result | Mapping | None):
+        raise InvalidValueError(
+            "start must be a Pose, a result or joint values by name, "
+            f"as in dict(zip(chain.ranges, values)); not {start!r:.80}"
+        )
     values = chain._values(start) if isinstance(start, Mapping) else None
     batch = Batch.of(
         chain._mechanism,

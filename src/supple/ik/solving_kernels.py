@@ -50,7 +50,7 @@ def solve_bodies(
     for row in range(first, end):
         _begin(linkage, settings, start, task, work, row, row > first)
         if settings.footing >= 0:
-            find_footing(linkage, settings, work)
+            find_footing(linkage, settings, work, vec(task.strides[row]) if len(task.strides) else (0.0, 0.0, 0.0))
         place(linkage, work, 0)
         now, warm = measure(linkage, settings, task, work), len(task.guesses) > 0 or (settings.follow and row > first)
         if warm or len(task.preferred) or settings.effort or not (now.met and now.clear):

@@ -47,6 +47,13 @@ class Settings(NamedTuple):
     footing: float = -1.0  # how far the centre of mass may be from the line between the feet; negative for no balance
 
 
+class Stride(NamedTuple):
+    """For bodies that walk, which are balanced about their animated centre of mass and not over their feet."""
+
+    centre: Floats  # (row, 3)
+    share: Floats  # (row,) from 0 for standing to 1
+
+
 class Task(NamedTuple):
     """A batch of problems. Arrays that the whole batch shares have a single row, and those left out have none."""
 
@@ -57,6 +64,7 @@ class Task(NamedTuple):
     give: Floats  # (link,): one over the root of the stiffness
     shapes: Floats
     restarts: Floats  # (restart, link, 3)
+    strides: Floats  # (row, 3): see `Stride`, whose share stands in place of the height
 
 
 class Answers(NamedTuple):
