@@ -1,5 +1,6 @@
 """The Python samples in the docs run, a page at a time, with corpus files standing in for the reader's own."""
 
+import os
 import re
 import shutil
 
@@ -7,7 +8,7 @@ import pytest
 
 from support.outside import ROOT, corpus
 
-STAND_INS = {"hero.glb": "characters/m2m_male.glb", "walk.bvh": "bvh/cmu_02_01_walk.bvh"}
+STAND_INS = {"hero.glb": "characters/m2m_male.glb", "walk.bvh": "bvh/cmu_02_01_walk.bvh", "sarge": "md3/human_bsuit"}
 PAGES = {
     page.name: samples
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -20,5 +21,5 @@ def test_a_pages_samples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, source in STAND_INS.items():
         if name in PAGES[page]:
-            shutil.copyfile(corpus(source), name)
+            (os.symlink if corpus(source).is_dir() else shutil.copyfile)(corpus(source), name)
     exec(compile(PAGES[page], page, "exec"), {})

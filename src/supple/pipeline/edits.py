@@ -45,8 +45,9 @@ class Reduction(NamedTuple):
 
 def edited(character: Character, edits: Edits, reductions: list[Reduction] | None = None) -> Character:
     """`character` with every clip edited. What a tolerance did to each is added to `reductions`."""
-    if edits.mirror or edits.foot_lock:
-        require_bones(character, "mirror" if edits.mirror else "lock the feet of")
+    for verb, asked in (("mirror", edits.mirror), ("exaggerate", edits.exaggerate), ("foot-lock", edits.foot_lock)):
+        if asked:
+            require_bones(character, verb)
     clips = [prepared(clip, edits, character) for clip in character.clips]
     if edits.foot_lock:
         clips = [motion.foot_lock(clip, character) for clip in clips]

@@ -73,7 +73,7 @@ def _fitted(
     path: Path, parts: Sequence[Part], rows: list[_Row], names: list[str], moved: Sequence[Sequence[int]]
 ) -> list[Run]:
     """The game plays on through frames that a file lacks, so released models have such rows."""
-    runs, short = [], []
+    runs, short = list[Run](), []
     for row, name, members in zip(rows, names, moved, strict=True):
         available = min(len(parts[member].frame_names) for member in members)
         frames = [frame for frame in range(row.first, row.first + max(abs(row.length), 1)) if 0 <= frame < available]

@@ -55,7 +55,7 @@ def check(clip: Clip, character: Character | None = None, *, loop: bool | None =
         **{kind: measured[kind][0] for kind in KINDS},
         seam_velocity=float(seam.jolts.max()) if seam else None,
         findings=tuple(sorted(findings, key=lambda finding: finding.first)),
-        notes=_notes(build, tread),
+        notes=_notes(build, tread) + _unseen(clip, build),
         _tread=tread,
     )
 
@@ -76,6 +76,12 @@ def _build(clip: Clip, character: Character | None) -> Build:
 def _meant_to_loop(clip: Clip, seam: Seam | None, tread: Tread | None) -> bool:
     marches = tread and tread.belt and all(len(curves.runs(foot)) and not foot.all() for foot in tread.contacts.T)
     return bool(named_as_loop(clip.name, clip.duration) or marches or (seam and seam.nearly_closes))
+
+
+def _unseen(clip: Clip, build: Build) -> tuple[str, ...]:
+    """On a humanoid, morphs are only the face; on anything else they may be all of the motion."""
+    is_morphed = not build.anatomy and any(track.channel == "weight" for track in clip.tracks)
+    return ("only joints are measured, and not the vertices that morphs move",) * is_morphed
 
 
 def _notes(build: Build, tread: Tread | None) -> tuple[str, ...]:
