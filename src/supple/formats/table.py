@@ -20,10 +20,12 @@ READERS = {
     ".glb": "gltf",
     ".gltf": "gltf",
     ".vrm": "gltf",
+    ".vrma": "gltf",
     ".bvh": "bvh",
     ".amc": "acclaim",
     ".asf": "acclaim",
     ".urdf": "urdf",
+    ".fbx": "fbx",
     ".md2": "quake",
     ".md3": "quake",
 }
