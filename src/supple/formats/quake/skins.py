@@ -12,7 +12,7 @@ from supple.errors import FileError, warn
 from supple.formats.files import check_limit, read_bytes
 from supple.formats.quake.folder import IMAGES, Folder
 from supple.formats.quake.parts import MAX_BYTES, Part, Surface
-from supple.formats.text import line_error, quoted, read_text_bytes
+from supple.formats.text import quoted, read_text_bytes
 from supple.model import Material
 
 _MAX_SKIN_BYTES = 1024**2
@@ -58,7 +58,7 @@ class Skins:
         preferred = (f"{stem}_{self._variant}.skin", f"{stem}_default.skin", f"{stem}.skin")
         others = [file for file in self._folder.files(".skin") if file.name.casefold().startswith(f"{stem}_")]
         file = next(filter(None, [*map(self._folder.file, preferred), *others]), None)
-        return _pairs(file) if file else {}
+        return _pairs(file) if file and file.is_file() and file.stat().st_size else {}
 
     def _image(self, part: Part, surface: Surface, names: list[str]) -> Path | None:
         if found := next(filter(None, map(self._folder.image, names)), None):
@@ -93,13 +93,15 @@ class Skins:
 
 def _pairs(path: Path) -> dict[str, str]:
     """A .skin file has a line of `surface,image` for each surface, and one with no image for each tag."""
-    pairs = {}
+    pairs, odd = {}, []
     for line, content in enumerate(read_text_bytes(path, _MAX_SKIN_BYTES).splitlines(), 1):
         text = content.decode().partition("//")[0].replace('"', "").strip()
         surface, *rest = (field.strip() for field in re.split(r"[,\t]+" if "," in text else r"\s+", text))
         if not rest and surface and not surface.casefold().startswith("tag_"):
-            raise line_error(path, line, f"expected a surface, a comma and an image, not {quoted(text)}")
+            odd.append(f"line {line}: expected a surface, a comma and an image, not {quoted(text)}")
         pairs[surface.casefold()] = next(filter(None, rest), "")
+    if odd:
+        warn(f"{path}: {odd[0]}; passed over all such lines")
     return pairs
 
 
