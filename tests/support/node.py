@@ -39,9 +39,16 @@ def three_vertices(jobs):
     return [np.array(result["positions"], float) for result in _run("play.js", jobs)]
 
 
+def codecs(jobs):
+    """What other programs' encoders and decoders make of each (name, arguments...) in codecs.js. Bytes stay bytes."""
+    request = [[name, *({"bytes": a.hex()} if isinstance(a, bytes) else a for a in rest)] for name, *rest in jobs]
+    return [None if answer is None else bytes.fromhex(answer) for answer in _run("codecs.js", request)]
+
+
 def _run(script, request):
     program = outside.program("node")
-    installed = all((FOLDER / "node_modules" / name).is_dir() for name in ("gltf-validator", "three"))
+    wanted = json.loads((FOLDER / "package.json").read_text())["dependencies"]
+    installed = all((FOLDER / "node_modules" / name).is_dir() for name in wanted)
     outside.require(installed, "`npm install` in tests/node")
     done = subprocess.run([program, FOLDER / script], input=json.dumps(request), capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr

@@ -42,6 +42,8 @@ def _print(file: str, facts: dict[str, Any]) -> None:
     if morphs := facts["morphs"]:
         many = f"{len(morphs):,}, from {morphs[0]} to {morphs[-1]}"
         say(f"morphs    {many if len(morphs) > _MORPHS_LISTED else ', '.join(morphs)}")
+    if facts["expressions"]:
+        say(f"face      expressions {', '.join(facts['expressions'])}")
     if inertias := facts["inertias"]:
         say(f"mass      {sum(part['mass'] for part in inertias.values()):.4g} kg, on {counted(len(inertias), 'joint')}")
     if facts["limits"]:

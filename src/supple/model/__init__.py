@@ -4,6 +4,7 @@ from supple.model.billboard import Billboard
 from supple.model.character import Character, Origin
 from supple.model.clip import Clip, Clips, Event
 from supple.model.deform import DeformedMesh
+from supple.model.face import Expression, Gaze
 from supple.model.inertia import Inertia
 from supple.model.limits import Cone, Hinge, Mimic, Slider
 from supple.model.mesh import Material, Mesh, Morphs, Skin
@@ -25,6 +26,8 @@ __all__ = [
     "Context",
     "DeformedMesh",
     "Event",
+    "Expression",
+    "Gaze",
     "Hinge",
     "Inertia",
     "Material",

@@ -15,6 +15,7 @@ from supple.maths import vector
 from supple.maths.arrays import check_indices, checked, finite
 from supple.model.clip import Clip, Clips
 from supple.model.deform import DeformedMesh, deform
+from supple.model.face import Expression
 from supple.model.fields import set_fields, unique_names
 from supple.model.mesh import Mesh
 from supple.model.pose import Pose, require_fit
@@ -100,6 +101,10 @@ class Character:
     def with_humanoid(self, roles: Mapping[str, str]) -> Character:
         """The character with this map from VRM's role names to joint names in place of its own."""
         return replace(self, skeleton=self.skeleton.with_humanoid(roles))
+
+    def with_expressions(self, expressions: Mapping[str, Expression | None]) -> Character:
+        """The character with these expressions over its own. None takes one away."""
+        return replace(self, skeleton=self.skeleton.with_expressions(expressions))
 
     def with_prop(
         self,

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from supple.errors import InvalidValueError
+from supple.errors import InvalidValueError, unknown_name
 from supple.maths import quaternion
 from supple.maths.arrays import LANES, Floats, Ints, check_rotations, finite, frozen
+from supple.model.face import shown
 from supple.model.fields import set_fields, trusted
 from supple.model.limits import Cone, Hinge, Slider
 
@@ -145,6 +146,27 @@ class Pose:
         column = finite("weight", weight)[..., None]
         weights = _with_row(self.weights[..., None], self.skeleton.morph_index(morph), column, "weight")[..., 0]
         return Pose(self.skeleton, self.translations, self.rotations, self.scales, weights)
+
+    def with_expression(self, name: str, weight: ArrayLike = 1.0) -> Pose:
+        """The pose with one of the skeleton's expressions added to its morphs. `weight`, 0 to 1, may be a batch."""
+        return self.with_expressions({name: weight})
+
+    def with_expressions(self, weights: Mapping[str, ArrayLike]) -> Pose:
+        """The same for several at once, so that one can block or fade another."""
+        skeleton = self.skeleton
+        if unknown := [name for name in weights if name not in skeleton.expressions]:
+            raise unknown_name("expression", unknown[0], skeleton.expressions)
+        asked = {name: finite(f"the weight of {name!r}", weight) for name, weight in weights.items()}
+        shapes = [self.shape, *{weight.shape for weight in asked.values()}]
+        try:
+            shape = np.broadcast_shapes(*shapes)
+        except ValueError:
+            raise InvalidValueError(f"the shapes of a pose and its expressions do not broadcast: {shapes}") from None
+        morphs = np.broadcast_to(self.weights, (*shape, len(skeleton.morph_names))).copy()
+        for name, weight in shown(skeleton.expressions, asked).items():
+            mix = skeleton.expressions[name].morphs
+            morphs[..., list(map(skeleton.morph_index, mix))] += np.multiply.outer(weight, list(mix.values()))
+        return Pose(skeleton, self.translations, self.rotations, self.scales, morphs)
 
     def turned(self, joint: str | int, axis: ArrayLike, angle: ArrayLike) -> Pose:
         """The pose with a joint, and all below it, turned by `angle` (...) about a model-space `axis` (..., 3)."""

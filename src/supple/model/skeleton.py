@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from supple.errors import InvalidValueError, unknown_name
 from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats, Ints, check_rotations, checked, frozen
+from supple.model.face import Expression, Gaze
 from supple.model.fields import FrozenMap, Value, find, set_fields, trusted
 from supple.model.inertia import Inertia
 from supple.model.limits import Cone, Limit
@@ -42,6 +43,8 @@ class Skeleton:
         scales: (joint, 3) rest scales, local; 1 by default.
         morph_names: one for each morph target of the character's meshes, all different.
         morph_weights: (morph,) their weights at rest; 0 by default.
+        expressions: names to the mixes of those morphs that the face can show.
+        gaze: how the face shows where it looks, if that is known.
         humanoid: VRM's role names to joint names; empty where that is not known.
         limits: joint names to the `Hinge`, `Cone` or `Slider` that bounds each.
         inertias: joint names to the mass that each carries, where that is known.
@@ -55,6 +58,8 @@ class Skeleton:
     scales: Floats
     morph_names: tuple[str, ...]
     morph_weights: Floats
+    expressions: Mapping[str, Expression]
+    gaze: Gaze | None
     humanoid: Mapping[str, str]
     limits: Mapping[str, Limit]
     inertias: Mapping[str, Inertia]
@@ -70,6 +75,8 @@ class Skeleton:
         scales: ArrayLike | None = None,
         morph_names: Sequence[str] = (),
         morph_weights: ArrayLike | None = None,
+        expressions: Mapping[str, Expression] | None = None,
+        gaze: Gaze | None = None,
         humanoid: Mapping[str, str] | None = None,
         limits: Mapping[str, Limit] | None = None,
         inertias: Mapping[str, Inertia] | None = None,
@@ -83,6 +90,8 @@ class Skeleton:
         original_names = self.names if original_names is None else tuple(original_names)
         if len(original_names) != count:
             raise InvalidValueError(f"there are {count} names but {len(original_names)} original names")
+        if not isinstance(gaze, Gaze | None):
+            raise InvalidValueError(f"expected a Gaze or None, not {gaze!r}")
         morph_weights = np.zeros(morphs) if morph_weights is None else morph_weights
         set_fields(
             self,
@@ -91,6 +100,8 @@ class Skeleton:
             rotations=_unit(rotations),
             scales=checked("rest scales", np.ones((count, 3)) if scales is None else scales, (count, 3)),
             morph_weights=checked("morph weights", morph_weights, (morphs,)),
+            expressions=self._checked_expressions(expressions or {}),
+            gaze=gaze,
             humanoid=self._checked_roles(humanoid or {}),
             original_names=original_names,
         )
@@ -124,7 +135,7 @@ class Skeleton:
 
     def morph_index(self, morph: str | int) -> int:
         """The index of a morph target in a pose's weights."""
-        return find("morph", morph, {name: i for i, name in enumerate(self.morph_names)})
+        return find("morph", morph, self._morph_indices)
 
     def children(self, joint: str | int) -> tuple[int, ...]:
         """The joints whose parent is `joint`."""
@@ -161,6 +172,11 @@ class Skeleton:
         """The same skeleton with these limits, by joint or by role, over its own. None takes a joint's away."""
         merged = {**self.limits, **{self.names[self.index(joint)]: limit for joint, limit in limits.items()}}
         return replace(self, limits={name: limit for name, limit in merged.items() if limit is not None})
+
+    def with_expressions(self, expressions: Mapping[str, Expression | None]) -> Skeleton:
+        """The same skeleton with these expressions over its own. None takes one away."""
+        merged = {**self.expressions, **expressions}
+        return replace(self, expressions={name: mix for name, mix in merged.items() if mix is not None})
 
     def with_new_joint(
         self,
@@ -226,6 +242,10 @@ class Skeleton:
         return {name: i for i, name in enumerate(self.names)}
 
     @cached_property
+    def _morph_indices(self) -> dict[str, int]:
+        return {name: i for i, name in enumerate(self.morph_names)}
+
+    @cached_property
     def _children(self) -> list[tuple[int, ...]]:
         found: list[list[int]] = [[] for _ in self.names]
         for joint, parent in enumerate(self.parents.tolist()):
@@ -263,6 +283,14 @@ class Skeleton:
                         f"{name!r} mimics {limit.mimic.joint!r}, which must be a hinge or a slider that mimics none"
                     )
         return limits
+
+    def _checked_expressions(self, expressions: Mapping[str, Expression]) -> Mapping[str, Expression]:
+        for name, mix in expressions.items():
+            if not isinstance(name, str) or not isinstance(mix, Expression):
+                raise InvalidValueError(f"expected a name and an Expression, not {name!r} and {mix!r}")
+            if unknown := [morph for morph in mix.morphs if morph not in self._morph_indices]:
+                raise unknown_name("morph", unknown[0], self.morph_names)
+        return FrozenMap(expressions)
 
     def _checked_roles(self, roles: Mapping[str, str]) -> Mapping[str, str]:
         role_of: dict[str, str] = {}

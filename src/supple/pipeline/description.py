@@ -39,6 +39,7 @@ def describe(character: Character) -> dict[str, Any]:
             for mesh in character.meshes
         ],
         "morphs": list(skeleton.morph_names),
+        "expressions": {name: dict(mix.morphs) for name, mix in skeleton.expressions.items()},
         "joints": list(skeleton.names),
         "limits": {name: limit_data(limit) for name, limit in skeleton.limits.items()},
         "inertias": {name: inertia_data(inertia) for name, inertia in skeleton.inertias.items()},

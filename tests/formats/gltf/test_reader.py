@@ -149,7 +149,8 @@ def test_a_mark_whole_floats_null_names_and_a_wrong_suffix_are_no_matter(tmp_pat
 def test_a_plain_copy_beside_compressed_data_is_used(tmp_path):
     d = Document(nodes=[{"mesh": 0}], extensionsUsed=["EXT_meshopt_compression", "KHR_draco_mesh_compression"])
     d.mesh(extensions={"KHR_draco_mesh_compression": {"bufferView": d.view(b"DRACO"), "attributes": {"POSITION": 0}}})
-    d["bufferViews"][-1]["extensions"] = {"EXT_meshopt_compression": {"buffer": 0, "byteLength": 4}}
+    stream = {"buffer": 0, "byteLength": 4, "byteStride": 4, "count": 1, "mode": "ATTRIBUTES"}
+    d["bufferViews"][-1]["extensions"] = {"EXT_meshopt_compression": stream}
     table.write(d.load(tmp_path), tmp_path / "out.glb")
     assert b"compression" not in (tmp_path / "out.glb").read_bytes()
     assert_array_equal(vertices(table.read(tmp_path / "out.glb")), TRIANGLE)

@@ -1,4 +1,4 @@
-"""glTF 2.0, GLB and VRM."""
+"""glTF 2.0, GLB, VRM and VRMA."""
 
 from supple.formats.gltf.reader import read
 from supple.formats.gltf.writer import encode

@@ -63,10 +63,18 @@ class Accessors:
     """The arrays of a document that has passed the schema and the limits."""
 
     def __init__(self, document: Json, resources: Resources) -> None:
-        self.specs: list[Json] = document.get("accessors", [])
+        self.specs: list[Json] = list(document.get("accessors", ()))
         self._views: list[Json] = document.get("bufferViews", [])
         self._resources = resources
         self._arrays: dict[int, NDArray[Any]] = {}
+
+    def add(self, values: NDArray[Any], like: Json) -> int:
+        """The index of a new accessor for `values` (element, component), of the type of the one that it is `like`."""
+        code = next(code for code, dtype in COMPONENTS.items() if dtype == values.dtype)
+        normalized = like.get("normalized", False) and code != FLOAT
+        self._arrays[len(self.specs)] = frozen(values, values.dtype)
+        self.specs.append({"type": like["type"], "componentType": code, "count": len(values), "normalized": normalized})
+        return len(self.specs) - 1
 
     def carried(self, index: int, *, target: int | None = None) -> Accessor:
         """An accessor as it is in the file."""

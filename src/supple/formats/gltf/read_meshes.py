@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from supple.errors import InvalidValueError, warn
-from supple.formats.gltf import compression, textures
+from supple.formats.gltf import textures
 from supple.formats.gltf.accessors import INDEX_DATA, VERTEX_DATA, Accessor, Accessors
 from supple.formats.gltf.carried import KEY, MeshData
 from supple.formats.gltf.read_nodes import Rig
@@ -36,7 +36,6 @@ def embed_arrays(document: Json, accessors: Accessors) -> None:
         return {name: attributes[name, index, in_target] for name, index in indices.items()}
 
     for mesh in document.get("meshes", ()):
-        mesh["primitives"] = [compression.unpack_primitive(p, accessors.specs) for p in mesh["primitives"]]
         for primitive in mesh["primitives"]:
             primitive["attributes"] = embedded(primitive["attributes"], False)
             put(primitive, "targets", [embedded(target, True) for target in primitive.get("targets", ())])

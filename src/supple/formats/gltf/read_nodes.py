@@ -8,7 +8,7 @@ import numpy as np
 
 from supple.errors import InvalidValueError, warn
 from supple.formats.files import MAX_DEPTH, check_limit
-from supple.formats.gltf import node_extras, vrm
+from supple.formats.gltf import node_extras, vrm, vrm_face
 from supple.formats.gltf.limits import target_count
 from supple.formats.gltf.tree import Json, dig
 from supple.maths import transform
@@ -45,7 +45,9 @@ def read_rig(path: Path, document: Json) -> Rig:
     joints = np.argsort(order).tolist()
     names = unique_names((spec.get("name") for spec in specs), "node")
     offsets, rotations, scales = _rest_pose(path, specs)
-    morphs, morph_names, morph_weights = _morphs(document, names)
+    morphs, given_names, morph_weights = _morphs(document, names)
+    morph_names = unique_names(given_names, "morph")
+    expressions, gaze = vrm_face.read_face(path, document, [morph_names[own.start : own.stop] for own in morphs])
     limits, inertias = node_extras.read_extras(path, specs, names)
     skeleton = Skeleton(
         [names[node] for node in order],
@@ -53,8 +55,10 @@ def read_rig(path: Path, document: Json) -> Rig:
         offsets[order],
         rotations=rotations[order],
         scales=scales[order],
-        morph_names=unique_names(morph_names, "morph"),
+        morph_names=morph_names,
         morph_weights=morph_weights,
+        expressions=expressions,
+        gaze=gaze,
         humanoid=vrm.read_roles(path, document, names),
         limits=limits,
         inertias=inertias,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from supple.errors import InvalidValueError, file_error
 from supple.formats.files import ReadOptions, read_bytes
-from supple.formats.gltf import container, extensions, limits, schema, vrm
+from supple.formats.gltf import container, draco, extensions, limits, schema, vrm, vrma
 from supple.formats.gltf.accessors import Accessors
 from supple.formats.gltf.carried import KEY, FileData, MaterialData
 from supple.formats.gltf.read_clips import ClipReader
@@ -21,7 +21,7 @@ _LIBRARY = ("materials", "textures", "samplers", "images", "extensions", "extens
 
 
 def read(path: Path, options: ReadOptions) -> Character:
-    """The character in a .gltf, .glb or .vrm file."""
+    """The character in a .gltf, .glb, .vrm or .vrma file."""
     try:
         return _read(path, options)
     except InvalidValueError as error:
@@ -41,11 +41,12 @@ def _read(path: Path, options: ReadOptions) -> Character:
     view_count = len(whole.get("bufferViews", ()))
     keep = partial(extensions.with_data, accessors=accessors, resources=resources, view_count=view_count)
     document = keep(without(whole, "buffers", "bufferViews", "accessors", "animations"), ())
+    draco.unpack(document, accessors)
     embed_arrays(document, accessors)
     embed_images(document, resources)
 
     token = _digest(text, document)
-    return Character(
+    character = Character(
         rig.skeleton,
         MeshReader(path, document, rig, _materials(document, token), token).meshes(),
         ClipReader(path, accessors, rig, token, keep).clips(whole.get("animations", [])),
@@ -53,6 +54,7 @@ def _read(path: Path, options: ReadOptions) -> Character:
         origin=Origin(path=path, format=vrm.format_name(document)),
         carried={KEY: FileData(token, document, rig.skeleton, rig.nodes, extensions.may_hold_indices(whole))},
     )
+    return vrma.as_morphs(character, path)
 
 
 def _digest(text: bytes, document: Json) -> str:

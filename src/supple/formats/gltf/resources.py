@@ -7,7 +7,7 @@ from urllib.parse import unquote, unquote_to_bytes
 
 from supple.errors import InvalidValueError
 from supple.formats.files import MAX_DECODED_BYTES, ReadOptions, check_limit, read_bytes
-from supple.formats.gltf import compression
+from supple.formats.gltf import compression, meshopt
 from supple.formats.gltf.tree import Json
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)  # a scheme of one letter is a Windows drive
@@ -21,21 +21,25 @@ class Resources:
         self.path = path
         self._document, self._binary, self._options = document, binary, options
         self._buffers: dict[int, memoryview] = {}
+        self._unpacked: dict[int, memoryview] = {}
         self._files: dict[Path, bytes] = {}
         self._spent = 0
 
     def view(self, index: int) -> memoryview:
         """The bytes of a buffer view."""
         spec = self._document["bufferViews"][index]
-        if "extensions" in spec and compression.packs_view(spec) and not self._has_buffer(spec["buffer"]):
-            return compression.unpack_view(spec)
-        buffer = self._buffers.get(spec["buffer"]) or self._buffer(spec["buffer"])
-        start = spec.get("byteOffset", 0)
-        if (end := start + spec["byteLength"]) > len(buffer):
-            raise InvalidValueError(
-                f"bufferViews[{index}] ends at byte {end:,} of a buffer that has {len(buffer):,}; export the file again"
-            )
-        return buffer[start:end]
+        if (packed := compression.meshopt_of(spec)) is None or self._has_buffer(spec["buffer"]):
+            return self._part(index, spec)
+        if index not in self._unpacked:
+            stream = self._part(index, packed)
+            self._spend(packed["count"] * packed["byteStride"])
+            try:
+                self._unpacked[index] = meshopt.decode(stream, packed)
+            except InvalidValueError as error:
+                raise InvalidValueError(
+                    f"the meshopt data of bufferViews[{index}] cannot be read: {error}; export the file again"
+                ) from None
+        return self._unpacked[index]
 
     def copy_of_view(self, index: int) -> bytes:
         """The same as bytes of their own, which count towards the limit."""
@@ -54,13 +58,23 @@ class Resources:
             self._files[file] = read_bytes(file)
         return self._files[file]
 
+    def _part(self, index: int, spec: Json) -> memoryview:
+        buffer = self._buffers.get(spec["buffer"]) or self._buffer(spec["buffer"])
+        start = spec.get("byteOffset", 0)
+        if (end := start + spec["byteLength"]) > len(buffer):
+            raise InvalidValueError(
+                f"bufferViews[{index}] ends at byte {end:,} of a buffer that has {len(buffer):,}; export the file again"
+            )
+        return buffer[start:end]
+
     def _spend(self, size: int) -> None:
         self._spent += size
         check_limit(self.path, "bytes of buffers and images", self._spent, MAX_DECODED_BYTES)
 
     def _has_buffer(self, index: int) -> bool:
         if (uri := self._document["buffers"][index].get("uri")) is None:
-            return index == 0 and not compression.packs_view(self._document["buffers"][index])
+            stands_in = compression.meshopt_of(self._document["buffers"][index]) is not None
+            return index == 0 and self._binary is not None and not stands_in
         return uri[:5].lower() == "data:" or self._find(uri, f"buffers[{index}]") is not None
 
     def _buffer(self, index: int) -> memoryview:

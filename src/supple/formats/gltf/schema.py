@@ -12,6 +12,9 @@ from typing import Any, TypeAlias
 
 from supple.errors import InvalidValueError
 from supple.formats.gltf.accessors import COMPONENTS, SHAPES
+from supple.formats.gltf.compression import DRACO, MESHOPT
+from supple.formats.gltf.meshopt import MODES
+from supple.formats.gltf.meshopt_filters import FILTERS
 from supple.formats.gltf.tree import Json, Place, spelled
 
 _LARGEST = 3.4e38  # that float32 holds
@@ -64,21 +67,22 @@ _NAMED = {"name": _TEXT, **_EXTENDED}
 _IN_VIEW = {"bufferView!": _index("bufferViews"), "byteOffset": _whole(0)}
 _UV_SET = {"texCoord": _whole(0, 255)}
 _TEXTURE = {"index!": _index("textures"), **_UV_SET, "extensions": {"KHR_texture_transform": _UV_SET}}
+_IN_BUFFER = {"buffer!": _index("buffers"), "byteOffset": _whole(0), "byteLength!": _whole(0)}
+_MESHOPT = {
+    **_IN_BUFFER,
+    "byteStride!": _whole(1, 256),
+    "count!": _whole(0),
+    "mode!": _one_of(*MODES),
+    "filter": _one_of(*FILTERS),
+}
+_DRACO = {"bufferView!": _index("bufferViews"), "attributes!": {"*": _whole(0)}}
 
 _DOCUMENT: dict[str, Any] = {
     "extensionsUsed": [_TEXT],
     "extensionsRequired": [_TEXT],
     **_EXTENDED,
     "buffers": [{"uri": _TEXT, "byteLength!": _whole(0), **_EXTENDED}],
-    "bufferViews": [
-        {
-            "buffer!": _index("buffers"),
-            "byteOffset": _whole(0),
-            "byteLength!": _whole(0),
-            "byteStride": _whole(0, 2**16),
-            **_EXTENDED,
-        }
-    ],
+    "bufferViews": [{**_IN_BUFFER, "byteStride": _whole(0, 2**16), "extensions": dict.fromkeys(MESHOPT, _MESHOPT)}],
     "accessors": [
         {
             "bufferView": _index("bufferViews"),
@@ -134,7 +138,7 @@ _DOCUMENT: dict[str, Any] = {
                     "material": _index("materials"),
                     "mode": _whole(0, 6),
                     "targets": [{"*": _ACCESSOR}],
-                    **_EXTENDED,
+                    "extensions": {DRACO: _DRACO},
                 }
             ],
         }

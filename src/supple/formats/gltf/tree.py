@@ -35,6 +35,11 @@ def dig(value: Any, *keys: str) -> Any:
     return value
 
 
+def objects(value: Any) -> list[Json]:
+    """What should be a list of objects, with an empty one in place of anything else."""
+    return [part if isinstance(part, dict) else {} for part in value] if isinstance(value, list) else []
+
+
 def pointed_at(value: Any, pointer: str) -> Any:
     """The part of `value` that a JSON pointer such as "/nodes/0" names, or None."""
     for step in pointer.split("/")[1:]:

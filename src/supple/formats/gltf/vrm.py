@@ -1,14 +1,16 @@
-"""The part of VRM that Supple interprets: which node plays which role."""
+"""Which kind of VRM a file is, and which of its nodes plays which role."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from supple.errors import warn
-from supple.formats.gltf.tree import Json, dig, is_index, without
+from supple.formats.gltf.tree import Json, dig, is_index, objects, without
 from supple.model.roles import ROLES, SIDES
 
-_OLD, _NEW = "VRM", "VRMC_vrm"
+OLD, NEW, ANIMATION = "VRM", "VRMC_vrm", "VRMC_vrm_animation"
+
+_FORMATS = {NEW: "VRM 1.0", OLD: "VRM 0.x", ANIMATION: "VRMA"}
 _FROM_OLD = {
     f"{side}Thumb{old}": f"{side}Thumb{new}"
     for side in SIDES
@@ -18,9 +20,8 @@ _TO_OLD = {new: old for old, new in _FROM_OLD.items()}
 
 
 def format_name(document: Json) -> str:
-    """One of "VRM 1.0", "VRM 0.x" and "glTF"."""
-    extensions = document.get("extensions", ())
-    return "VRM 1.0" if _NEW in extensions else "VRM 0.x" if _OLD in extensions else "glTF"
+    """One of "VRM 1.0", "VRM 0.x", "VRMA" and "glTF"."""
+    return next((name for key, name in _FORMATS.items() if key in document.get("extensions", ())), "glTF")
 
 
 def read_roles(path: Path, document: Json, node_names: Sequence[str]) -> dict[str, str]:
@@ -39,25 +40,26 @@ def read_roles(path: Path, document: Json, node_names: Sequence[str]) -> dict[st
             roles[role] = node_names[node]
             continue
         warn(f"{path}: left {role!r:.60} out of the VRM's humanoid map: {problem}")
-    if not roles and format_name(document) != "glTF":
+    if not roles and format_name(document) not in ("glTF", "VRMA"):  # an animation may be of a face alone
         warn(f"{path}: the VRM has no humanoid map that can be used")
     return roles
 
 
 def write_roles(document: Json, nodes: Mapping[str, int]) -> None:
     """Put the `nodes` of the roles into the VRM maps that `document` has. What else an entry says stays."""
-    if isinstance(humanoid := dig(document, "extensions", _NEW, "humanoid"), dict):
-        bones = humanoid.get("humanBones")
-        humanoid["humanBones"] = {role: {**_object(dig(bones, role)), "node": node} for role, node in nodes.items()}
-    if isinstance(humanoid := dig(document, "extensions", _OLD, "humanoid"), dict):
-        bones = {str(bone.get("bone")): without(bone, "node") for bone in _objects(humanoid.get("humanBones"))}
+    for key in (NEW, ANIMATION):
+        if isinstance(humanoid := dig(document, "extensions", key, "humanoid"), dict):
+            bones = humanoid.get("humanBones")
+            humanoid["humanBones"] = {role: {**_object(dig(bones, role)), "node": node} for role, node in nodes.items()}
+    if isinstance(humanoid := dig(document, "extensions", OLD, "humanoid"), dict):
+        bones = {str(bone.get("bone")): without(bone, "node") for bone in objects(humanoid.get("humanBones"))}
         renamed = {_TO_OLD.get(role, role): node for role, node in nodes.items()}
         humanoid["humanBones"] = [{**bones.get(role, {}), "bone": role, "node": node} for role, node in renamed.items()]
 
 
 def describe_new_materials(document: Json, first_new: int) -> None:
     """VRM 0.x keeps a list beside the materials, which must stay as long as theirs."""
-    properties = dig(document, "extensions", _OLD, "materialProperties")
+    properties = dig(document, "extensions", OLD, "materialProperties")
     if isinstance(properties, list) and len(properties) == first_new:
         tables = ("floatProperties", "vectorProperties", "textureProperties", "keywordMap", "tagMap")
         for material in document["materials"][first_new:]:
@@ -66,15 +68,12 @@ def describe_new_materials(document: Json, first_new: int) -> None:
 
 
 def _entries(document: Json) -> list[tuple[Any, Any]]:
-    if isinstance(bones := dig(document, "extensions", _NEW, "humanoid", "humanBones"), dict):
-        return [(role, dig(bone, "node")) for role, bone in bones.items()]
-    bones = _objects(dig(document, "extensions", _OLD, "humanoid", "humanBones"))
+    for key in (NEW, ANIMATION):
+        if isinstance(bones := dig(document, "extensions", key, "humanoid", "humanBones"), dict):
+            return [(role, dig(bone, "node")) for role, bone in bones.items()]
+    bones = objects(dig(document, "extensions", OLD, "humanoid", "humanBones"))
     return [(_FROM_OLD.get(role := str(bone.get("bone")), role), bone.get("node")) for bone in bones]
 
 
 def _object(value: Any) -> Json:
     return value if isinstance(value, dict) else {}
-
-
-def _objects(value: Any) -> list[Json]:
-    return [_object(part) for part in value] if isinstance(value, list) else []

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from supple.errors import InvalidValueError, file_error
 from supple.formats.files import MAX_FILE_BYTES, check_limit
-from supple.formats.gltf import compression, container, vrm
+from supple.formats.gltf import compression, container, vrm, vrm_face, vrma
 from supple.formats.gltf.carried import FileData, carried_by
 from supple.formats.gltf.store import Store
 from supple.formats.gltf.tree import Json, Place, mapped, put, without
@@ -30,7 +30,7 @@ def encode(character: Character, path: Path) -> dict[Path, bytes]:
 
 def _encode(character: Character, path: Path) -> dict[Path, bytes]:
     store = Store()
-    document = _document(character, store) | {"accessors": store.accessors, "bufferViews": store.views}
+    document = _document(vrma.as_nodes(character), store) | {"accessors": store.accessors, "bufferViews": store.views}
     for section in _MAY_BE_EMPTY:
         put(document, section, document.get(section))
     binary, beside = store.binary(), path.with_suffix(".bin")
@@ -54,7 +54,7 @@ def _document(character: Character, store: Store) -> Json:
     geometry = meshes.write(character.meshes)
     asset = {**old.get("asset", {}), "version": "2.0", "generator": "Supple"}
     parts = {"asset": asset, **without(old, "asset", *_REBUILT), **nodes.finish(), **geometry, **materials.finish()}
-    document: Json = store.resolved(parts)  # a copy, which is ours to change
+    document: Json = store.resolved(vrm_face.with_face(parts, skeleton, source, meshes.morphs))  # ours to change
 
     if source and skeleton.humanoid and skeleton.humanoid != source.skeleton.humanoid:
         joints = {name: joint for joint, name in enumerate(skeleton.names)}

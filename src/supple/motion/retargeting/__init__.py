@@ -21,7 +21,7 @@ from supple.motion.feet.measure import Planting, planting
 from supple.motion.hands.figure import Figure
 from supple.motion.hands.keep import keep_hands
 from supple.motion.performance import Performance, key_grid
-from supple.motion.retargeting import creatures, humanoids
+from supple.motion.retargeting import creatures, faces, humanoids
 from supple.motion.retargeting.ankles import planted_in_range
 from supple.motion.retargeting.in_range import LEGS, in_range
 from supple.motion.retargeting.shadows import with_shadows
@@ -94,6 +94,9 @@ def retarget_in_detail(
     as_it_is = own and Retargeted(own, None, len(clip.skeleton))
     if as_it_is and not foot_lock and not limits:
         return as_it_is
+    if faces.moves_only_a_face(clip) and not is_humanoid(clip.skeleton.humanoid):
+        still = keyed(clip.times, Clip(target.skeleton, []).sample(clip.times), clip.name)
+        return _with_face(Retargeted(still, "name", 0), clip, target)
     try:
         ours = _as_humanoid(target, f"character {target.name!r}")
         theirs = ours.with_clips(own) if own else _as_humanoid(source, f"the rig of motion {clip.name!r}")
@@ -103,12 +106,18 @@ def retarget_in_detail(
             warn(f"{clip.name!r} is not kept within limits, since {refusal}")
     else:
         result = _between_humanoids(theirs.clips[clip.name], ours, given, foot_lock, hands, limits, bool(own))
-    tracks = [track for track in result.clip.tracks if track.channel != "weight"]
-    morphs = {name: i for i, name in enumerate(target.skeleton.morph_names)}
-    for track in clip.tracks:
-        if track.channel == "weight" and (name := clip.skeleton.morph_names[track.target]) in morphs:
-            tracks.append(replace(track, target=morphs[name]))
-    return replace(result, clip=replace(result.clip, skeleton=target.skeleton, tracks=tracks, events=clip.events))
+    return _with_face(result, clip, target)
+
+
+def _with_face(result: Retargeted, source: Clip, target: Character) -> Retargeted:
+    def anatomy() -> Anatomy | None:
+        try:
+            return _build(_as_humanoid(target, target.name))[0]
+        except NotHumanoidError:
+            return None
+
+    body = replace(result.clip, skeleton=target.skeleton, events=source.events)
+    return replace(result, clip=faces.with_face(body, source, anatomy))
 
 
 def _as_own(clip: Clip, target: Character) -> Clip | None:
