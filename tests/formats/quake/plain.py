@@ -61,7 +61,7 @@ def _surface(name, shader, frames):
 
 
 def md2_corners(path, frame):
-    """Each triangle's corners in the file's order: places (triangle, 3, 3), texture coordinates and normals' numbers."""
+    """Of each triangle's corners: places (triangle, 3, 3), texture coordinates and normals' numbers."""
     data = path.read_bytes()
     _, _, width, height, size, _, _, _, count, _, _, _, uvs, triangles, frames = struct.unpack_from("<15i", data)
     start = frames + frame * size
