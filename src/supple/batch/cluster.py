@@ -1,4 +1,4 @@
-"""Workers on a Dask cluster, which someone else started. Only paths and figures travel; files stay on shared storage."""
+"""Workers on a Dask cluster that someone else started. Only paths and figures travel; files stay on shared storage."""
 
 import contextlib
 import logging

@@ -95,7 +95,7 @@ class Plan:
     def _nothing_found(self, given: Sequence[FilePath]) -> str:
         if any(Path(path).resolve() == self.search.output for path in given):
             return "the outputs cannot go in the very folder that is searched; choose another, which may be inside it"
-        where = f" in {', '.join(map(os.fspath, given)):.200}" if given else ""
+        where = f" in {', '.join(map(str, given)):.200}" if given else ""
         return f"found no motions{where}; Supple reads {', '.join(READERS)}"
 
 
