@@ -6,7 +6,8 @@ from scipy.spatial.transform import Rotation
 
 import supple
 from supple.model import Character, Clip, Origin, Skeleton
-from supple.pipeline.guesses import UNITS, Figure, guess_unit, guess_up
+from supple.model.units import UNITS
+from supple.rig.guesses import Figure, guess_unit, guess_up
 from support import outside
 
 TURNS = {  # from Y up

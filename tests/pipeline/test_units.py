@@ -7,7 +7,8 @@ import pytest
 from supple.errors import InvalidValueError
 from supple.formats import table
 from supple.model import Character, Clip, Mesh, Origin, Skeleton
-from supple.pipeline.units import restored, standardized, unit_name
+from supple.model.units import unit_name
+from supple.pipeline.units import restored, standardized
 from support import outside
 from support.mocap import BVH, frames, loaded, oracle
 

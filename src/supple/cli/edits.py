@@ -80,7 +80,7 @@ def _span(text: str) -> tuple[float, float | None]:
 
 
 def _metres(text: str) -> float:
-    from supple.pipeline.guesses import UNITS
+    from supple.model.units import UNITS
 
     found = re.fullmatch(rf"\s*({_NUMBER})\s*([a-z]*)\s*", text.lower())
     # A bare number is in metres, so a large one was meant in another unit.

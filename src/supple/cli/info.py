@@ -28,11 +28,13 @@ def info(
 
 
 def _print(file: str, facts: dict[str, Any]) -> None:
-    from supple.pipeline.units import unit_name
+    from supple.model.units import unit_name
 
     say(f"{file}: {facts['format']}")
     for what, value in (("unit", unit_name(facts["unit"])), ("up", facts["up"].upper())):
         say(f"{what:10}{value}" + f" (guessed; --{what} overrides it)" * (what in facts["guessed"]))
+    for phrase in facts["assumed"]:
+        say(f"guessed   {phrase}")
     say(f"size      {' x '.join(f'{side:.3g}' for side in facts['size'])} m")
     say(f"joints    {len(facts['joints']):,}")
     if meshes := facts["meshes"]:

@@ -16,6 +16,7 @@ from supple.errors import FileError, SuppleError, file_error
 from supple.formats.files import ReadOptions, write_atomically
 from supple.model import Character
 
+POINTS = (".npy", ".npz", ".csv", ".tsv", ".json")  # these give a `Recording`, to which `load` fits a character
 READERS = {
     ".glb": "gltf",
     ".gltf": "gltf",
@@ -28,6 +29,7 @@ READERS = {
     ".fbx": "fbx",
     ".md2": "quake",
     ".md3": "quake",
+    **dict.fromkeys(POINTS, "points"),
 }
 WRITERS = {".glb": "gltf", ".gltf": "gltf", ".bvh": "bvh"}
 FRAMED = {".npz": "npz", ".csv": "csv", ".obj": "obj"}  # written from sampled frames, which `save` makes for `frames/`

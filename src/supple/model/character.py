@@ -31,6 +31,7 @@ class Origin:
         unit: metres in one of the file's units.
         up: the file's axis that points up, such as "y" or "-z".
         guessed: which of "unit" and "up" were worked out from the data, not declared or given.
+        assumed: a phrase for each other guess, such as the layout of joint positions.
     """
 
     path: Path
@@ -38,6 +39,7 @@ class Origin:
     unit: float = 1.0
     up: str = "y"
     guessed: tuple[str, ...] = ()
+    assumed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)

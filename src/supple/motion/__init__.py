@@ -13,6 +13,7 @@ from supple.motion.edits.travel import in_place, with_travel
 from supple.motion.export.arrays import to_arrays
 from supple.motion.export.morphs import vertex_frames
 from supple.motion.gaits import idle, run, walk
+from supple.motion.points import from_points
 from supple.motion.quality import Finding, Report, check
 from supple.motion.reduction import reduce
 from supple.motion.retargeting import retarget
@@ -25,6 +26,7 @@ __all__ = [
     "combine",
     "exaggerate",
     "foot_lock",
+    "from_points",
     "idle",
     "in_place",
     "join",

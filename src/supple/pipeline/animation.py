@@ -7,9 +7,10 @@ from typing import TypeAlias
 from supple.errors import InvalidValueError, unknown_name, warn
 from supple.model import Character, Clip
 from supple.model.fields import unique_names
+from supple.motion.points.solving import LayoutLike
 from supple.motion.retargeting import Retargeted, retarget_in_detail
 from supple.pipeline.edits import Edits, Reduction, finished, prepared
-from supple.pipeline.files import Corrections, FilePath, LayoutLike, as_bone_map, blaming, corrected, load
+from supple.pipeline.files import Corrections, FilePath, as_bone_map, blaming, corrected, load
 from supple.pipeline.keyframes import require_bones
 
 Motion: TypeAlias = Clip | Character | FilePath

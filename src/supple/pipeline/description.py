@@ -9,7 +9,7 @@ from supple.formats import bone_map
 from supple.formats.mechanics import inertia_data, limit_data
 from supple.model import Character
 from supple.model.roles import is_humanoid
-from supple.pipeline.units import unit_name
+from supple.model.units import unit_name
 from supple.rig import detect_humanoid
 
 
@@ -25,6 +25,7 @@ def describe(character: Character) -> dict[str, Any]:
         "unit": origin.unit if origin else 1.0,
         "up": origin.up if origin else "y",
         "guessed": list(origin.guessed) if origin else [],
+        "assumed": list(origin.assumed) if origin else [],
         "size": [round(float(side), 6) for side in (np.ptp(points, axis=0) if len(points) else np.zeros(3))],
         "humanoid": None if refusal else dict(skeleton.humanoid),
         "not_humanoid": refusal,
@@ -51,7 +52,7 @@ def guesses(character: Character) -> list[str]:
     if not (origin := character.origin):
         return []
     phrases = {"unit": f"unit {unit_name(origin.unit)}", "up": f"{origin.up.upper()} up"}
-    return [phrases[what] for what in origin.guessed]
+    return [phrases[what] for what in origin.guessed] + list(origin.assumed)
 
 
 def _refusal(character: Character) -> str | None:

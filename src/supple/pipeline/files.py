@@ -2,24 +2,25 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from supple import motion
-from supple.errors import FileError, InvalidValueError, NotHumanoidError, SuppleError, file_error
+from supple.errors import FileError, InvalidValueError, NotHumanoidError, SuppleError, file_error, warn
 from supple.formats import table
 from supple.formats.bone_map import BoneMap, bone_map_of, read_bone_map
 from supple.formats.files import ReadOptions, check_writable
 from supple.model import Character, Clip, Skeleton
 from supple.model.roles import PARENT_ROLE, REQUIRED, SPINE, is_humanoid
+from supple.motion.points.solving import LayoutLike
 from supple.pipeline import export
+from supple.pipeline.points import from_points_file
 from supple.pipeline.units import restored, standardized
 from supple.rig import detect_humanoid, mannequin
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Corrections: TypeAlias = Mapping[str, Any] | FilePath
-LayoutLike: TypeAlias = Iterable[tuple[str | int, str | int]] | FilePath
 
 GAITS = ("idle", "walk", "run")
 BUILT_IN = ("mannequin", *GAITS)
@@ -53,7 +54,13 @@ def load(
     file = Path(path)
     if not file.suffix and not os.path.lexists(file):
         raise file_error(file, f"no such file, and the built-in names are {', '.join(BUILT_IN)}")
-    character = table.read(file, ReadOptions(allow_outside=allow_outside, fps=fps))
+    if file.suffix.lower() in table.POINTS:
+        with blaming(file):
+            character = from_points_file(file, unit=unit, up=up, fps=fps, layout=layout)
+        return corrected(character, bone_map)
+    character = table.read(file, ReadOptions(allow_outside=allow_outside))
+    if fps is not None or layout is not None:
+        warn(f"{file} keeps its own rate and joints: a rate and a layout are only for joint positions")
     return standardized(corrected(character, bone_map), unit=unit, up=up)
 
 

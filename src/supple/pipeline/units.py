@@ -5,30 +5,14 @@ from dataclasses import fields, replace
 
 import numpy as np
 
-from supple.errors import InvalidValueError
 from supple.maths import quaternion
 from supple.maths.arrays import Floats, finite
 from supple.model import Character, Clips, Cone, Inertia, Mesh, Mimic, Skeleton, Slider, Track
 from supple.model.fields import FrozenMap, trusted
 from supple.model.limits import Limit
-from supple.pipeline.guesses import UNITS, Figure, guess_unit, guess_up
+from supple.model.units import UNITS, parse_unit, parse_up, turn_up
+from supple.rig.guesses import Figure, guess_unit, guess_up
 
-_SPELLED_OUT = {"inch": "in", "inches": "in", "foot": "ft", "feet": "ft"} | {
-    prefix + metre: short
-    for prefix, short in (("", "m"), ("deci", "dm"), ("centi", "cm"), ("milli", "mm"))
-    for metre in ("metre", "metres", "meter", "meters")
-}
-_SMALLEST_UNIT, _LARGEST_UNIT = 1e-9, 1e6
-
-# The turn that takes each axis to +Y, as an axis and quarter turns. Z-up files face -Y, which comes out as +Z.
-_TURNS = {
-    "x": ((0, 0, 1), 1),
-    "-x": ((0, 0, 1), -1),
-    "y": ((0, 0, 1), 0),
-    "-y": ((0, 0, 1), 2),
-    "z": ((1, 0, 0), -1),
-    "-z": ((1, 0, 0), 1),
-}
 _FROM_FACING_X = np.array((0, -1, 0, 1)) / math.sqrt(2)
 _FACING_X = ("URDF", "MD2", "MD3")
 
@@ -50,7 +34,7 @@ def standardized(character: Character, *, unit: float | str | None = None, up: s
             metres = guess_unit(figure) if "unit" in guessed else metres
             axis = guess_up(figure) if "up" in guessed else axis
         character = replace(character, origin=replace(origin, unit=metres, up=axis, guessed=guessed))
-    turn = _turn(axis)
+    turn = turn_up(axis)
     if origin and origin.format in _FACING_X:
         turn = quaternion.multiply(_FROM_FACING_X, turn)
     return _converted(character, metres, turn)
@@ -64,44 +48,11 @@ def restored(character: Character) -> Character:
     """
     origin = character.origin
     metres, axis = (origin.unit, origin.up) if origin and origin.format == "BVH" else (UNITS["cm"], "y")
-    return _converted(character, 1 / metres, quaternion.inverse(_turn(axis)))
-
-
-def unit_name(metres: float) -> str:
-    """A unit's short name, such as "cm", or its length, such as "0.04 m"."""
-    return next((name for name, size in UNITS.items() if math.isclose(metres, size, rel_tol=1e-4)), f"{metres:.6g} m")
-
-
-def parse_unit(unit: float | str) -> float:
-    """Metres in a unit that is given by its name or as a number of metres."""
-    text = str(unit).strip().lower()
-    if (name := _SPELLED_OUT.get(text, text)) in UNITS:
-        return UNITS[name]
-    try:
-        metres = float(text.removesuffix("m"))
-    except ValueError:
-        metres = math.nan
-    if not _SMALLEST_UNIT <= metres <= _LARGEST_UNIT:
-        raise InvalidValueError(
-            f"the unit must be one of {', '.join(UNITS)}, or its length in metres such as 0.01, not {unit!r}"
-        )
-    return metres
-
-
-def parse_up(up: str) -> str:
-    """An axis as `Origin.up` spells it."""
-    if (axis := str(up).strip().lower().removeprefix("+")) not in _TURNS:
-        raise InvalidValueError(f"the up axis must be one of {', '.join(_TURNS)}, not {up!r}")
-    return axis
+    return _converted(character, 1 / metres, quaternion.inverse(turn_up(axis)))
 
 
 def _is_robot(character: Character) -> bool:
     return character.origin is not None and character.origin.format == "URDF"
-
-
-def _turn(up: str) -> Floats:
-    axis, quarters = _TURNS[up]
-    return quaternion.from_axis_angle(axis, quarters * math.pi / 2)
 
 
 class _Conversion:

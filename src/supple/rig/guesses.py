@@ -12,8 +12,7 @@ from supple.maths.arrays import Floats, Ints
 from supple.model import Character, Clip, Pose
 from supple.model.pose import assemble
 from supple.model.roles import SIDES
-
-UNITS = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048, "cmu": 0.0254 / 0.45}
+from supple.model.units import UNITS
 
 # The statures, in metres, at which a unit is believed. The rarer the unit, the more usual its figures must be.
 _STATURES = {

@@ -1,0 +1,87 @@
+"""Trees of points: from pairs, or from which points keep their distance. A tree is each point's parent, or -1."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from supple.maths import vector
+from supple.maths.arrays import Floats
+from supple.motion.points.arrays import seen
+
+_FRAMES = 120
+_NEARNESS = 0.02  # what a bone's length costs, beside its change in length
+
+
+def from_pairs(pairs: Sequence[tuple[int, int]], count: int) -> list[int]:
+    """Rooted where the pairs are written from. A pair that closes a ring is left out."""
+    neighbours: list[list[int]] = [[] for _ in range(count)]
+    for a, b in pairs:
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    firsts, seconds = (dict.fromkeys(column) for column in zip(*pairs, strict=True))
+    tops, ends = [a for a in firsts if a not in seconds], [b for b in seconds if b not in firsts]
+    parents, reached = [-1] * count, set[int]()
+    for root in [*(ends if len(ends) == 1 < len(tops) else tops), *firsts]:  # with one end, children come first
+        family = [] if root in reached else [root]
+        reached.add(root)
+        for joint in family:
+            for other in neighbours[joint]:
+                if other not in reached:
+                    parents[other] = joint
+                    reached.add(other)
+                    family.append(other)
+    return parents
+
+
+def grown(points: Floats, inside: Sequence[int], outside: Sequence[int]) -> dict[int, int]:
+    """A parent for each point `outside` a tree, by Prim's method: the steadiest and shortest bone is added first."""
+    points = spread_over(points, _FRAMES)
+    parents, waiting = dict[int, int](), np.array(outside, np.intp)
+    costs, best = np.full(len(waiting), np.inf), np.full(len(waiting), inside[0])
+    tie = 1e-6 * np.ptp(points[seen(points)], axis=0).max() if seen(points).any() else 0
+    added = list(inside)
+    while len(waiting):
+        for joint in added:
+            lengths, changes = distances(points[:, waiting] - points[:, [joint]])
+            # Of joints in one place, a bone starts from the last before it, as in a file written parents first.
+            cost = changes + _NEARNESS * lengths
+            better = cost < costs + np.where((joint < waiting) & (joint > best) & (lengths > tie), tie, -tie)
+            costs[better], best[better] = cost[better], joint
+        pick = int(np.argmax(costs <= costs.min() + tie))
+        added = [int(waiting[pick])]
+        parents[added[0]] = int(best[pick])
+        waiting, costs, best = (np.delete(array, pick) for array in (waiting, costs, best))
+    return parents
+
+
+def distances(bones: Floats) -> tuple[Floats, Floats]:
+    """The mean length of `bones` (frame, bone, 3) and its mean deviation; infinite for one that is never seen."""
+    lengths, count = vector.length(bones), seen(bones).sum(0)
+    mean = np.nansum(lengths, axis=0) / np.maximum(count, 1)
+    change = np.nansum(np.abs(lengths - mean), axis=0) / np.maximum(count, 1)
+    return np.where(count, mean, np.inf), np.where(count, change, np.inf)
+
+
+def spread_over(frames: Floats, count: int) -> Floats:
+    """At most `count` of the frames, evenly spaced."""
+    return frames[:: -(-len(frames) // count)]
+
+
+def line(parents: Sequence[int], joint: int) -> list[int]:
+    """`joint` and its ancestors, up to the root."""
+    joints = [joint]
+    while parents[joints[-1]] >= 0:
+        joints.append(parents[joints[-1]])
+    return joints
+
+
+def parents_first(parents: Mapping[int, int]) -> list[int]:
+    """The joints in their own order, but for any that must come sooner to be before its children."""
+    order: dict[int, None] = {}
+    for joint in sorted(parents):
+        above = []
+        while joint >= 0 and joint not in order:
+            above.append(joint)
+            joint = parents[joint]
+        order |= dict.fromkeys(reversed(above))
+    return list(order)
