@@ -61,8 +61,9 @@ def main() -> None:
         for label in (f"{len(clips)} AMC clips on {len(CHARACTERS)} characters (target 30)", "the same, all done"):
             print(f"{label:44}{batch(*characters, clips[0].parents[1], '-o', folder / 'all')}")
         for count in (20, 200, 2000):
-            motions = library(folder / f"in{count}", count)
-            print(f"{f'{count:,} files on one':44}{batch(*characters[6:8], motions, '-o', folder / f'out{count}')}")
+            motions, output = library(folder / f"in{count}", count), folder / f"out{count}"
+            figures = batch("--character", corpus("gltf/RiggedFigure.glb")[0], motions, "-o", output, "--trim", ":0.5")
+            print(f"{f'{count:,} short takes on one character':44}{figures}")
 
 
 if __name__ == "__main__":

@@ -61,7 +61,22 @@ def cluster(address: str) -> Iterator[Pool]:
         client = Client(address, set_as_default=False, name="supple-batch")
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise SuppleError(f"no Dask scheduler answers at {address} ({error}); start one, or mend the address") from None
-    with contextlib.closing(client):
+    with _hushed(), contextlib.closing(client):
         if not client.nthreads():
             logging.getLogger("supple").info("the scheduler has no workers yet; waiting for one")
         yield _Cluster(client, address)
+
+
+@contextlib.contextmanager
+def _hushed() -> Iterator[None]:
+    """A client that loses its scheduler logs pages of tracebacks, and the error that is raised says it all."""
+
+    def has_no_traceback(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(has_no_traceback)
+    try:
+        yield
+    finally:
+        logger.removeFilter(has_no_traceback)
