@@ -6,7 +6,7 @@ import pytest
 import supple
 from supple import InvalidValueError, Mesh, UnknownNameError, ik, motion
 from supple.graph import Animator
-from supple.ik.legs import measure
+from supple.ik.stepping.legs import measure
 from supple.maths import quaternion, vector
 from support.outside import corpus
 from support.treading import gaps, soles

@@ -10,7 +10,7 @@ from supple import motion
 from supple.errors import InvalidValueError, UnknownNameError
 from supple.graph import Animator
 from supple.ik import Chain, FullBody, Reach, centre_of_mass
-from supple.ik.signals import signal
+from supple.ik.modifiers.signals import signal
 from supple.maths import quaternion, transform, vector
 from supple.model import Clip, Context, Placement, Pose, PoseBuffers, Sphere
 from supple.model.posing import replaced

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import supple
 from supple import Skeleton, ik, motion
-from supple.ik import work
+from supple.ik.iterative import work
 from supple.maths import quaternion, vector
 from supple.model import Box, Capsule, Cone, Hinge, Mimic, Plane, Slider, Sphere
 from supple.rig import mannequin
@@ -90,8 +90,8 @@ def test_a_free_chain_reaches_under_any_scale(method, scale):
 def test_jacobians_match_finite_differences():
     from numba import njit
 
-    from supple.ik import error_kernels, link_kernels
-    from supple.ik.mechanism import _locals
+    from supple.ik.iterative import error_kernels, link_kernels
+    from supple.ik.iterative.mechanism import _locals
 
     @njit
     def errors(linkage, settings, pose, task, own, values):

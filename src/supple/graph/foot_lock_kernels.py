@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from supple.graph.foot_lock import FOOT, HEEL, POINTS, SHIN, THIGH, TOES, Legs
 from supple.graph.layout import Records
-from supple.ik.pose_kernels import Locals, about, distance, located, move, orient, plus, two_bone, vec
+from supple.ik.pose_kernels import Locals, located, move, orient, two_bone
+from supple.ik.tuple_kernels import about, distance, plus, vec
 from supple.maths import kernels as k
 from supple.maths.arrays import Bools, Floats
 from supple.maths.jit import inline, kernel, routine

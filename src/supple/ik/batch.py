@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from supple.errors import InvalidValueError
 from supple.ik.chain import common_shape
 from supple.ik.energy import Energy
-from supple.ik.linkage import Records
-from supple.ik.mechanism import Mechanism
+from supple.ik.iterative.linkage import Records
+from supple.ik.iterative.mechanism import Mechanism
+from supple.ik.iterative.work import Settings, Stride, Task
 from supple.ik.result import Result
-from supple.ik.work import Settings, Stride, Task
 from supple.maths import vector, workers
 from supple.maths.arrays import Floats, check_rotations, finite, whole
 from supple.model import Pose

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from supple.errors import InvalidValueError
-from supple.ik import linkage as linking
-from supple.ik import work
-from supple.ik.anatomical import skeleton_of
 from supple.ik.batch import Batch, points, time_step, turns
 from supple.ik.chain import thickness_of
 from supple.ik.energy import Energy
-from supple.ik.mechanism import Mechanism
+from supple.ik.iterative import linkage as linking
+from supple.ik.iterative import work
+from supple.ik.iterative.mechanism import Mechanism
+from supple.ik.muscles.anatomical import skeleton_of
 from supple.ik.result import Result
 from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats, finite, positive, whole

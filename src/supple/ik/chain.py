@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from supple.errors import InvalidValueError, unknown_name
-from supple.ik import linkage as linking
-from supple.ik.anatomical import skeleton_of
-from supple.ik.mechanism import Mechanism
+from supple.ik.iterative import linkage as linking
+from supple.ik.iterative.mechanism import Mechanism
+from supple.ik.muscles.anatomical import skeleton_of
 from supple.maths import transform, vector
 from supple.maths.arrays import Floats, checked, finite
 from supple.model import Character, Pose, Skeleton, Slider

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from supple.ik.tuple_kernels import about, between, plus, product, quat, vec
 from supple.maths import kernels as k
 from supple.maths.arrays import Floats, Ints
 from supple.maths.jit import inline, routine
@@ -17,40 +18,16 @@ class Locals(NamedTuple):
     scales: Floats
 
 
-@inline
-def vec(v: Floats) -> Vec:
-    """In float64."""
-    return 1.0 * v[0], 1.0 * v[1], 1.0 * v[2]
-
-
-@inline
-def plus(a: Vec, b: Vec, factor: float) -> Vec:
-    """`a + factor * b`."""
-    return a[0] + factor * b[0], a[1] + factor * b[1], a[2] + factor * b[2]
-
-
-@inline
-def distance(a: Vec, b: Vec) -> float:
-    """Between two points."""
-    return math.sqrt(k.dot(plus(a, b, -1.0), plus(a, b, -1.0)))
-
-
-@inline
-def about(axis: Vec, angle: float) -> Quat:
-    """The turn about a unit `axis`."""
-    sine = math.sin(angle / 2)
-    return axis[0] * sine, axis[1] * sine, axis[2] * sine, math.cos(angle / 2)
-
-
 @routine
 def located(parents: Ints, pose: Locals, i: int, joint: int) -> tuple[Vec, Quat, float]:
     """A joint's place, orientation and mean scale; those of model space itself for a joint of -1."""
     place, turn, size = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0), 1.0
     while joint >= 0:
-        r, s = pose.rotations[i, joint], vec(pose.scales[i, joint])
-        own = 1.0 * r[0], 1.0 * r[1], 1.0 * r[2], 1.0 * r[3]
-        scaled = place[0] * s[0], place[1] * s[1], place[2] * s[2]
-        place, turn = plus(vec(pose.translations[i, joint]), k.rotate(own, scaled), 1.0), k.multiply(own, turn)
+        own, s = quat(pose.rotations[i, joint]), vec(pose.scales[i, joint])
+        place, turn = (
+            plus(vec(pose.translations[i, joint]), k.rotate(own, product(place, s)), 1.0),
+            k.multiply(own, turn),
+        )
         size, joint = size * (s[0] + s[1] + s[2]) / 3, parents[joint]
     return place, turn, size
 
@@ -80,10 +57,7 @@ def two_bone(upper: Vec, lower: Vec, goal: Vec, hinge: Vec) -> tuple[Quat, Quat]
     wanted = (k.dot(goal, goal) - (upper_along + lower_along) ** 2 - k.dot(a, a) - k.dot(b, b)) / (2 * across)
     # By the change of angle, so that a knee which is animated a little past straight does not flip.
     fold = about(hinge, _arccos(wanted) - _arccos(k.dot(a, b) / across))
-    now, to = k.unit(plus(upper, k.rotate(fold, lower), 1.0)), k.unit(goal)
-    x, y, z = k.cross(now, to)
-    swing = x, y, z, max(1 + k.dot(now, to), 1e-9)
-    swing = k.scale4(swing, 1 / math.sqrt(k.dot4(swing, swing)))
+    swing = between(plus(upper, k.rotate(fold, lower), 1.0), goal)
     return swing, k.multiply(swing, fold)
 
 

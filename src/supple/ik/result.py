@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from supple.ik.mechanism import Mechanism
+from supple.ik.iterative.mechanism import Mechanism
 from supple.maths.arrays import Bools, Floats
 from supple.model import Pose
 

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from supple.errors import InvalidValueError, unknown_name
-from supple.ik import work
 from supple.ik.batch import Batch, points, reshaped, time_step, turns
 from supple.ik.chain import Chain
 from supple.ik.energy import Energy
-from supple.ik.linkage import legal_samples
+from supple.ik.iterative import work
+from supple.ik.iterative.linkage import legal_samples
 from supple.ik.result import Result
 from supple.maths.arrays import Floats, checked, positive, whole
 from supple.model import Pose
@@ -126,7 +126,7 @@ def solve(
 def _two_bone(
     chain: Chain, batch: Batch, given: Mapping[str, Floats], softness: float | None, settings: work.Settings
 ) -> Result:
-    from supple.ik import limb
+    from supple.ik.limb import solving as limb
 
     softness = _SOFTNESS if softness is None else float(checked("softness", softness, (), np.float64))
     if not 0 <= softness < 1:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from supple.ik.signals import check_weights
+from supple.ik.modifiers.signals import check_weights
 from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Bools, Floats, finite
 from supple.model import Skeleton

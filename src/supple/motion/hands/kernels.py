@@ -6,7 +6,7 @@ hand is carried along without turning. Each demand is one row of a damped least-
 
 import math
 
-from supple.ik.pose_kernels import about, plus, vec
+from supple.ik.tuple_kernels import about, plus, vec
 from supple.maths import kernels as k
 from supple.maths.arrays import Floats
 from supple.maths.jit import inline, kernel, routine

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from supple.ik.pose_kernels import plus, vec
+from supple.ik.tuple_kernels import plus, vec
 from supple.maths import kernels as k
 from supple.maths.arrays import Floats
 from supple.maths.jit import inline, kernel, routine

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from supple.ik.anatomical import Parts, anatomical_limits
-from supple.ik.ranges import RANGES
+from supple.ik.muscles.anatomical import Parts, anatomical_limits
+from supple.ik.muscles.ranges import RANGES
 from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats
 from supple.model import Pose

@@ -1,0 +1,1 @@
+"""Reaching and looking while a clip plays."""

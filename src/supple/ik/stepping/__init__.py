@@ -1,0 +1,1 @@
+"""`FootPlacement`: the modifier that keeps any number of feet on uneven ground."""
