@@ -185,7 +185,7 @@ class Extraction:
             "names": [name for name in (file.relative_filename, file.absolute_filename) if name],
             "image": self._images.setdefault(content, len(self._images)) if content else None,
             "uv_set": file.uv_set,
-            "transform": file.uv_to_texture if file.has_uv_transform else None,
+            "transform": file.texture_to_uv if file.has_uv_transform else None,
         }
 
     def _take(self, stack: Held) -> Record:

@@ -18,6 +18,7 @@ from supple.model import Material
 _FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "WEBP", "DDS", "PSD", "GIF", "TGA")
 _STAND_INS = (".png", ".jpg", ".jpeg", ".tga")  # images are often converted after the export
 _FOLDERS = ("textures", "texture", "tex", "images", "maps")
+_BARE = (0.6, 0.6, 0.6)
 _UNREADABLE = (OSError, SyntaxError, ValueError, EOFError, IndexError, Image.DecompressionBombError, Warning)
 
 
@@ -44,8 +45,10 @@ class Materials:
 
     def _material(self, record: Record) -> Material:
         texture, cutout = self._image(record["texture"]), self._image(record["cutout"])
-        # An image replaces the colour. Exporters disagree on what 0 means, and nobody wants black or nothing by it.
-        red, green, blue = (1, 1, 1) if texture else _share(np.multiply(record["color"], record["factor"] or 1))
+        # Exporters disagree on what a factor or an opacity of 0 means, and nobody wants black or nothing by it.
+        color = _share(np.multiply(record["color"], record["factor"] or 1))
+        # An image replaces the colour, which may then be left as anything.
+        red, green, blue = (1, 1, 1) if texture else _BARE if record["texture"] and max(color) < 0.01 else color
         alpha = 1.0 if record["cutout"] else _share(record["opacity"]) or 1.0
         material = Material(
             name=record["name"],
@@ -65,7 +68,7 @@ class Materials:
         source = texture["image"] if texture["image"] is not None else self._find(names)
         if source is not None and source not in self._images:
             self._images[source] = self._load(source)
-        if (image := self._images.get(source)) is None:
+        if (image := None if source is None else self._images[source]) is None:
             self.missing[PurePosixPath(names[0]).name if names else "an embedded image"] = None
         return image
 

@@ -92,7 +92,7 @@ class Meshes:
 def shown(nodes: Nodes) -> tuple[list[int], list[int]]:
     """The joints whose meshes are meant to be seen; and the rest: hidden, colliders and lower levels of detail."""
     unseen, detailed = set[int](), set[int]()
-    for joint, (parent, node) in enumerate(zip(nodes.parents, nodes.records, strict=True)):
+    for joint, parent in enumerate(nodes.parents):
         if parent in unseen or parent in detailed:
             unseen.add(joint)
         elif parent >= 0 and nodes.records[parent]["kind"] == "LOD_GROUP":
@@ -125,7 +125,7 @@ def _colors(record: Record) -> Floats | None:
     if (colors := _by_corner(record["colors"], record)) is None:
         return None
     rgb = np.clip(colors, 0, 1, out=colors)[:, :3]
-    if not rgb.any() or (rgb == 1).all():
+    if not rgb.any() or (rgb > 0.99).all():
         return None
     rgb[:] = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
     return colors

@@ -15,10 +15,11 @@ from supple.formats.fbx.process import Record, read_scene
 from supple.formats.fbx.rest import rested, saved_skeleton
 from supple.formats.fbx.takes import has_motion, read_clip
 from supple.formats.files import ReadOptions
-from supple.model import Character, Origin
+from supple.model import Character, Origin, Skeleton
 from supple.model.fields import unique_names
 
 _NAMES_LISTED = 6
+_BONES_OF_A_BODY, _SMALLEST_BODY, _LARGEST_BODY = 15, 0.03, 50.0  # metres
 _DAMAGE = {"TRUNCATED_ARRAY", "MISSING_GEOMETRY_DATA", "INDEX_CLAMPED"}
 
 
@@ -42,7 +43,7 @@ def read(path: Path, options: ReadOptions) -> Character:
             read_clip(take, name, scene["fps"], nodes, channels, saved, skeleton)
             for take, name in zip(takes, unique_names([take["name"] for take in takes], "take"), strict=True)
         ]
-    character = Character(skeleton, meshes, clips, name=path.stem, origin=_origin(path, scene))
+    character = Character(skeleton, meshes, clips, name=path.stem, origin=_origin(path, scene, skeleton, nodes))
     for message in _losses(scene, nodes, seen, unseen, stranded):
         warn(f"{path}: {message}")
     if materials.missing:
@@ -54,8 +55,14 @@ def read(path: Path, options: ReadOptions) -> Character:
     return character
 
 
-def _origin(path: Path, scene: Record) -> Origin:
-    declared = {"unit": scene["unit"] if 1e-9 <= scene["unit"] <= 1e6 else None, "up": scene["up"]}
+def _origin(path: Path, scene: Record, skeleton: Skeleton, nodes: Nodes) -> Origin:
+    is_believed = 1e-9 <= scene["unit"] <= 1e6
+    bones = [joint for joint, node in enumerate(nodes.records) if node["kind"] == "BONE"]
+    if len(bones) >= _BONES_OF_A_BODY and not scene["meshes"]:
+        # Capture that has been through a tool or two is often a hundred times off from the unit that it declares.
+        size = float(np.ptp(skeleton.rest.positions(bones), axis=0).max()) * scene["unit"]
+        is_believed &= _SMALLEST_BODY < size < _LARGEST_BODY
+    declared = {"unit": scene["unit"] if is_believed else None, "up": scene["up"]}
     guessed = tuple(what for what, value in declared.items() if value is None)
     return Origin(path=path, format="FBX", unit=declared["unit"] or 1.0, up=declared["up"] or "y", guessed=guessed)
 

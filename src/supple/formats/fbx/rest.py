@@ -13,7 +13,7 @@ from supple.model import Skeleton
 
 _SAME = 1e-4
 _MOST_BONES = 1_000  # to search for symmetry among
-_LOPSIDED, _SPREAD = 0.03, 0.3  # as shares of a figure's size
+_TALL, _WIDE, _DEEP, _LOPSIDED = 0.6, 0.3, 0.25, 0.03  # as shares of a figure's size
 
 
 def saved_skeleton(nodes: Nodes) -> Skeleton:
@@ -23,7 +23,7 @@ def saved_skeleton(nodes: Nodes) -> Skeleton:
 
 
 def rested(saved: Skeleton, scene: Record, nodes: Nodes, animated: Set[int]) -> Skeleton:
-    """`saved` with its `animated` bones in the bind pose, or else unturned if that is how the rig was built."""
+    """`saved` with its `animated` joints in the bind pose, or else unturned if that is how the rig was built."""
     if binds := _bind_pose(scene, nodes):
         return _bound(saved, nodes, binds, animated)
     bones = [joint for joint, node in enumerate(nodes.records) if node["kind"] == "BONE"]
@@ -34,27 +34,17 @@ def rested(saved: Skeleton, scene: Record, nodes: Nodes, animated: Set[int]) -> 
     pre, post = quaternion.from_euler(np.radians(degrees[..., ::-1]), "ZYX").swapaxes(0, 1)
     rotations[turned] = quaternion.multiply(pre, quaternion.inverse(post))
     unturned = replace(saved, rotations=rotations)
-    return unturned if _is_spread_evenly(unturned.rest.positions()[bones]) else saved
+    return unturned if _is_displayed(unturned.rest.positions()[bones], 2 if scene["up"] == "z" else 1) else saved
 
 
 def _bind_pose(scene: Record, nodes: Nodes) -> dict[int, Floats]:
-    """Model matrices by joint: those that leave the first skinned mesh as it was modelled, where its node now is."""
-    binds = {j: matrix(node["bind"]) for j, node in enumerate(nodes.records) if node["bind"] and node["kind"] == "BONE"}
-    skinned = [
-        (node, cluster)
-        for node in nodes.records
-        if node["mesh"] is not None
-        for skin in scene["meshes"][node["mesh"]]["skins"]
-        for cluster in skin["clusters"]
-        if cluster["node"] in nodes.joint_of and len(cluster["vertices"])
-    ]
-    if not skinned:
-        return binds
-    binds |= {nodes.joint_of[cluster["node"]]: matrix(cluster["world"]) for _, cluster in reversed(skinned)}
-    binds |= {scaler: binds[joint] for joint, scaler in nodes.scaler_of.items() if joint in binds}
-    node, cluster = skinned[0]
-    then, now = matrix(cluster["world"]) @ matrix(cluster["bind"]), matrix(node["world"]) @ matrix(node["geometry"])
-    return {joint: now @ _inverse(then) @ bind for joint, bind in binds.items()}
+    """Model matrices by joint. A skin's own word counts for more than the file's list of poses."""
+    binds = {joint: matrix(node["bind"]) for joint, node in enumerate(nodes.records) if node["bind"]}
+    for mesh in reversed(scene["meshes"]):
+        for cluster in (cluster for skin in mesh["skins"] for cluster in skin["clusters"]):
+            if (number := cluster["node"]) in nodes.joint_of and len(cluster["vertices"]):
+                binds[nodes.joint_of[number]] = binds[nodes.carrier(number)] = matrix(cluster["world"])
+    return binds
 
 
 def _bound(saved: Skeleton, nodes: Nodes, binds: dict[int, Floats], animated: Set[int]) -> Skeleton:
@@ -83,17 +73,15 @@ def _inverse(affine: Floats) -> Floats:
     return np.linalg.inv(affine) if abs(np.linalg.det(affine)) > 1e-30 else np.full((4, 4), np.nan)
 
 
-def _is_spread_evenly(points: Floats) -> bool:
-    """Whether `points` (bone, 3) reach well out to both sides of some axis, mostly in mirrored pairs, as in a T-pose.
+def _is_displayed(points: Floats, up: int) -> bool:
+    """Whether bones (bone, 3) stand as in a T- or an A-pose: upright, wide, flat, and mostly in mirrored pairs.
 
-    Rigs that keep their bones' axes in the rotations themselves fold up into a bundle when unturned.
+    Rigs that keep their bones' axes in the rotations themselves fold up when they are unturned.
     """
-    points = points - np.median(points, axis=0)
     sides = np.ptp(points, axis=0)
-    for axis in np.flatnonzero(sides > _SPREAD * sides.max()):
-        mirrored = points.copy()
-        mirrored[:, axis] = points[:, axis].min() + points[:, axis].max() - points[:, axis]
-        gaps = vector.length(mirrored[:, None] - points).min(1)
-        if np.quantile(gaps, 0.9) < _LOPSIDED * sides.max() and np.sort(sides)[1] > _SPREAD * sides.max():
-            return True
-    return False
+    depth, width = sorted({0, 1, 2} - {up}, key=lambda axis: sides[axis])
+    size, mirrored = sides.max(), points.copy()
+    mirrored[:, width] = points[:, width].min() + points[:, width].max() - points[:, width]
+    gap = np.quantile(vector.length(mirrored[:, None] - points).min(1), 0.9)
+    is_upright = sides[up] > _TALL * size and sides[width] > _WIDE * size and sides[depth] < _DEEP * size
+    return bool(is_upright and gap < _LOPSIDED * size)
