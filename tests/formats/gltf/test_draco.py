@@ -92,7 +92,8 @@ def test_data_unlike_its_accessors_is_refused(streams, tmp_path, change, cause):
     ("fault", "cause"),
     [
         ("import ctypes; ctypes.string_at(0)", "it is damaged"),
-        ("import time; time.sleep(60)", "did not finish in 2 s"),
+        ("while True: pass", "too long"),
+        ("import time; time.sleep(60)", "too long"),
         ("import time; hoard = bytes(2**31); time.sleep(60)", "it is damaged"),
         ("raise ImportError", "DracoPy does not load"),
     ],
@@ -100,8 +101,9 @@ def test_data_unlike_its_accessors_is_refused(streams, tmp_path, change, cause):
 def test_a_library_that_crashes_hangs_or_hoards_is_an_error(streams, tmp_path, monkeypatch, fault, cause):
     (tmp_path / "DracoPy.py").write_text(f"def decode(data):\n    {fault}\n")
     monkeypatch.syspath_prepend(tmp_path)
-    if "finish" in cause:
-        monkeypatch.setattr(draco, "SECONDS", 2)
+    if cause == "too long":
+        monkeypatch.setattr(draco, "SECONDS", 1)
+        monkeypatch.setattr(draco, "PATIENCE", 60 if "while" in fault else 1)
     assert cause in refusal(quad(streams[0]).save(tmp_path / "in.glb"))
 
 

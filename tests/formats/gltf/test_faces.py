@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 import supple
+from supple.cli.app import run
 from supple.errors import SuppleWarning
 from supple.formats import table
 from supple.model import Expression, Gaze, Skeleton
@@ -162,6 +163,7 @@ def test_a_real_animation_moves_body_and_face_and_mirrors(tmp_path):
     motion = supple.load(path)
     bones = json_of(path)["extensions"]["VRMC_vrm_animation"]["humanoid"]["humanBones"]
     assert (motion.origin.format, set(motion.skeleton.humanoid)) == ("VRMA", set(bones))
+    assert max(describe(motion)["size"]) < 2
     times = np.linspace(0, 3, 31)
     weights = motion.clips[0].sample(times).weights
     assert weights[:, 0].max() > 0.9
@@ -174,3 +176,8 @@ def test_a_real_animation_moves_body_and_face_and_mirrors(tmp_path):
     assert np.ptp(played.positions(["rightHand"]), axis=0).max() > 0.2
     before, after = node.validate([outside.corpus("vrm/godette_vrm0.vrm"), tmp_path / "out.glb"])
     assert set(after) <= set(before)
+
+
+def test_info_lists_the_expressions(tmp_path, capsys):
+    assert run(["info", str(old().save(tmp_path / "head.vrm"))]) == 0
+    assert "expressions happy, Smug" in capsys.readouterr().out

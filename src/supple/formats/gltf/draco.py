@@ -3,6 +3,7 @@
 import importlib.util
 import io
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -24,9 +25,11 @@ Arrays: TypeAlias = dict[str, NDArray[Any]]
 CHILD = Path(__file__).with_name("draco_child.py")
 
 # What the child may use: so much for any file, and more for each number that the file's accessors declare.
-SECONDS, _SECONDS_EACH = 15, 2e-6
+SECONDS, _SECONDS_EACH = 10, 2e-6  # of processor time
+PATIENCE = 6  # a busy machine may take this many times as long by the clock
 _BYTES, _BYTES_EACH = 1024**3, 200
 _SLACK = 2  # some encoders declare the count of vertices that they had before they split any
+_TOO_SLOW = "it takes too long for its size, so it is probably damaged"
 
 
 def unpack(document: Json, accessors: Accessors) -> None:
@@ -64,16 +67,18 @@ def _size(accessor: Json) -> int:
 def _decoded(streams: list[bytes], numbers: int) -> Iterator[Arrays]:
     """The arrays of each stream, up to the first that fails."""
     seconds, failure = SECONDS + round(numbers * _SECONDS_EACH), "it is damaged"
-    command = [sys.executable, "-P", str(CHILD), str(_BYTES + numbers * _BYTES_EACH), str(seconds + 1)]
+    command = [sys.executable, "-P", str(CHILD), str(_BYTES + numbers * _BYTES_EACH), str(seconds)]
     request = b"".join(len(stream).to_bytes(8, "little") + stream for stream in streams)
     settings = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
     try:
-        done = subprocess.run(command, input=request, capture_output=True, timeout=seconds, env=settings, check=False)
+        done = subprocess.run(command, input=request, capture_output=True, timeout=seconds * PATIENCE, env=settings)
         output = done.stdout
-        if b"ImportError" in done.stderr:
+        if sys.platform != "win32" and done.returncode == -signal.SIGXCPU:
+            failure = _TOO_SLOW
+        elif b"ImportError" in done.stderr:
             failure = "DracoPy does not load (pip install --force-reinstall 'supple[draco]')"
     except subprocess.TimeoutExpired as late:
-        output, failure = late.stdout or b"", f"the decoder did not finish in {seconds} s"
+        output, failure = late.stdout or b"", _TOO_SLOW
     except OSError as error:
         output, failure = b"", f"the decoder could not be started ({error.strerror})"
     frames = io.BytesIO(output)

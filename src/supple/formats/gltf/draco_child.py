@@ -27,13 +27,12 @@ def main() -> None:
 
 
 def _limit(memory: int, seconds: int) -> None:
-    """The limit on time ends a hang even if the parent has been killed."""
     if sys.platform != "win32":
         import resource
 
         for what, most in ((resource.RLIMIT_DATA, memory), (resource.RLIMIT_CPU, seconds), (resource.RLIMIT_CORE, 0)):
             with contextlib.suppress(ValueError, OSError):  # the system has a lower limit, or none of this kind
-                resource.setrlimit(what, (most, most))
+                resource.setrlimit(what, (most, resource.getrlimit(what)[1]))
 
 
 def _packed(mesh: Any) -> bytes:

@@ -40,8 +40,12 @@ def as_morphs(character: Character, path: Path) -> Character:
     old, names = character.skeleton, [*controls.expressions, *(LOOKS if controls.gaze else ())]
     own = set(old.morph_names)
     added = [name for name in names if name not in own]
+    offsets = old.offsets.copy()
+    if controls.gaze and not old.children(controls.gaze):  # its place means nothing, and would count in the rig's size
+        offsets[old.index(controls.gaze)] = 0
     skeleton = replace(
         old,
+        offsets=offsets,
         morph_names=(*old.morph_names, *added),
         morph_weights=np.pad(old.morph_weights, (0, len(added))),
         expressions={**old.expressions, **{name: Expression({name: 1}) for name in names}},
