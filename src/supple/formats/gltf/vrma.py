@@ -40,25 +40,33 @@ def as_morphs(character: Character, path: Path) -> Character:
     old, names = character.skeleton, [*controls.expressions, *(LOOKS if controls.gaze else ())]
     own = set(old.morph_names)
     added = [name for name in names if name not in own]
-    offsets = old.offsets.copy()
-    if controls.gaze and not old.children(controls.gaze):  # its place means nothing, and would count in the rig's size
-        offsets[old.index(controls.gaze)] = 0
-    skeleton = replace(
+    as_read = replace(
         old,
-        offsets=offsets,
         morph_names=(*old.morph_names, *added),
         morph_weights=np.pad(old.morph_weights, (0, len(added))),
         expressions={**old.expressions, **{name: Expression({name: 1}) for name in names}},
     )
+    skeleton = _with_gaze_at(as_read, controls, np.zeros(3))  # its place means nothing, and would count in the size
     clips = Clips(_on_morphs(replace(clip, skeleton=skeleton), controls) for clip in character.clips)
-    return replace(character, skeleton=skeleton, clips=clips, carried={KEY: replace(source, skeleton=skeleton)})
+    return replace(character, skeleton=skeleton, clips=clips, carried={KEY: replace(source, skeleton=as_read)})
 
 
 def as_nodes(character: Character) -> Character:
     """The reverse, for a character that came from a VRM animation and is about to be written."""
     if (source := carried_by(character.carried, FileData)) is None or (controls := _controls(source)) is None:
         return character
-    return replace(character, clips=Clips(_on_nodes(clip, controls) for clip in character.clips))
+    place = source.skeleton.offsets[source.skeleton.index(controls.gaze or 0)]
+    skeleton = _with_gaze_at(character.skeleton, controls, place)
+    clips = Clips(_on_nodes(replace(clip, skeleton=skeleton), controls) for clip in character.clips)
+    return replace(character, skeleton=skeleton, clips=clips)
+
+
+def _with_gaze_at(skeleton: Skeleton, controls: _Controls, offset: Floats) -> Skeleton:
+    if controls.gaze is None or controls.gaze not in skeleton.names or skeleton.children(controls.gaze):
+        return skeleton
+    offsets = skeleton.offsets.copy()
+    offsets[skeleton.index(controls.gaze)] = offset
+    return replace(skeleton, offsets=offsets)
 
 
 def _controls(source: FileData) -> _Controls | None:
