@@ -17,7 +17,7 @@ from supple.maths.arrays import Floats, checked
 Record: TypeAlias = dict[str, Any]  # a part of the scene, as `child.py` lays it out
 
 _CHILD = Path(__file__).with_name("child.py")
-_SECONDS, _SECONDS_PER_MB = 10, 3  # of processor time
+_SECONDS, _SECONDS_PER_MB = 5, 3  # of processor time
 _PATIENCE = 6  # a busy machine may take this many times as long by the clock
 _MEMORY, _MEMORY_PER_BYTE, _MAX_MEMORY = 512 * 1024**2, 100, 16 * 1024**3
 

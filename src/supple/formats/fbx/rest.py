@@ -13,7 +13,7 @@ from supple.model import Skeleton
 
 _SAME = 1e-4
 _MOST_BONES = 1_000  # to search for symmetry among
-_TALL, _WIDE, _DEEP, _LOPSIDED = 0.6, 0.3, 0.25, 0.03  # as shares of a figure's size
+_TALL, _WIDE, _DEEP, _LOPSIDED = 0.6, 0.5, 0.25, 0.03  # as shares of a figure's size
 
 
 def saved_skeleton(nodes: Nodes) -> Skeleton:
