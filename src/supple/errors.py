@@ -1,6 +1,7 @@
 """The errors and warnings that Supple raises."""
 
 import difflib
+import importlib
 import sys
 import traceback
 import warnings
@@ -39,6 +40,14 @@ def warn(message: str) -> None:
     packages = [frame.f_globals.get("__package__") or "" for frame, _ in traceback.walk_stack(sys._getframe())]
     depth = max(depth for depth, package in enumerate(packages, 1) if package.partition(".")[0] == __package__)
     warnings.warn(message, SuppleWarning, stacklevel=depth + 1)
+
+
+def require_extra(package: str, extra: str, purpose: str) -> None:
+    """Make sure that a `package` of one of Supple's extras can be imported, or say how to get it."""
+    try:
+        importlib.import_module(package)
+    except ImportError:
+        raise SuppleError(f"{purpose} needs {package}; install it with: pip install 'supple[{extra}]'") from None
 
 
 def file_error(path: str | Path, problem: str) -> FileError:

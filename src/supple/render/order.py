@@ -12,7 +12,6 @@ import numpy as np
 from supple.errors import InvalidValueError, file_error, unknown_name, warn
 from supple.formats.files import check_writable
 from supple.maths.arrays import Floats, checked
-from supple.render import extras
 from supple.render.framing import VIEWS
 from supple.render.outputs import gif, webp
 from supple.render.outputs.png import sheet_grid
@@ -77,7 +76,7 @@ class Order:
             check_writable(output.with_suffix(".json"))
         check_writable(output)
         for package in ["moderngl"] + ["av"] * (kind == ".mp4"):
-            extras.require(package)
+            require_extra(package, "render", "rendering")
         return Order(
             output=output,
             kind=kind,

@@ -103,7 +103,7 @@ def test_a_library_that_crashes_hangs_or_hoards_is_an_error(streams, tmp_path, m
     monkeypatch.syspath_prepend(tmp_path)
     if cause == "too long":
         monkeypatch.setattr(draco, "SECONDS", 1)
-        monkeypatch.setattr(draco, "PATIENCE", 60 if "while" in fault else 1)
+        monkeypatch.setattr("supple.formats.children.PATIENCE", 60 if "while" in fault else 1)
     assert cause in refusal(quad(streams[0]).save(tmp_path / "in.glb"))
 
 

@@ -2,15 +2,13 @@
 
 import importlib.util
 import json
-import signal
-import subprocess
-import sys
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from supple.errors import FileError, file_error
+from supple.formats import children
 from supple.formats.files import MAX_DEPTH, read_bytes, without_mark
 from supple.maths.arrays import Floats, checked
 
@@ -18,7 +16,6 @@ Record: TypeAlias = dict[str, Any]  # a part of the scene, as `child.py` lays it
 
 _CHILD = Path(__file__).with_name("child.py")
 _SECONDS, _SECONDS_PER_MB = 5, 3  # of processor time
-_PATIENCE = 6  # a busy machine may take this many times as long by the clock
 _MEMORY, _MEMORY_PER_BYTE, _MAX_MEMORY = 512 * 1024**2, 100, 16 * 1024**3
 
 _AGAIN = "copy or export it again"
@@ -68,19 +65,13 @@ def _run(path: Path, data: bytes) -> bytes:
         raise _no_library(path)
     seconds = _SECONDS + _SECONDS_PER_MB * len(data) // 10**6
     memory = min(_MEMORY + _MEMORY_PER_BYTE * len(data), _MAX_MEMORY)
-    # -S spares it the search for packages, and -P keeps this folder's modules from hiding Python's own.
-    command = [sys.executable, "-S", "-P", str(_CHILD), str(Path(library.origin).parents[1]), str(seconds), str(memory)]
-    try:
-        done = subprocess.run(command, input=data, capture_output=True, timeout=seconds * _PATIENCE)
-    except subprocess.TimeoutExpired:
-        raise file_error(path, _TOO_SLOW) from None
+    try:  # -S spares it the search for packages
+        ended = children.run(["-S", _CHILD, Path(library.origin).parents[1], seconds, memory], data, seconds)
     except OSError as error:
         raise file_error(path, f"FBX is read by a second Python process, which could not start: {error}") from None
-    if sys.platform != "win32" and done.returncode == -signal.SIGXCPU:
-        raise file_error(path, _TOO_SLOW)
-    if done.returncode:
-        raise _crash(path)
-    return done.stdout
+    if ended.failed:
+        raise file_error(path, _TOO_SLOW) if ended.too_slow else _crash(path)
+    return ended.output
 
 
 def _crash(path: Path) -> FileError:

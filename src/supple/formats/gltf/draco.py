@@ -3,8 +3,6 @@
 import importlib.util
 import io
 import os
-import signal
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from supple.errors import InvalidValueError
+from supple.formats import children
 from supple.formats.gltf.accessors import COMPONENTS, SHAPES, Accessors
 from supple.formats.gltf.compression import DRACO
 from supple.formats.gltf.tree import Json
@@ -26,7 +25,6 @@ CHILD = Path(__file__).with_name("draco_child.py")
 
 # What the child may use: so much for any file, and more for each number that the file's accessors declare.
 SECONDS, _SECONDS_EACH = 10, 2e-6  # of processor time
-PATIENCE = 6  # a busy machine may take this many times as long by the clock
 _BYTES, _BYTES_EACH = 1024**3, 200
 _SLACK = 2  # some encoders declare the count of vertices that they had before they split any
 _TOO_SLOW = "it takes too long for its size, so it is probably damaged"
@@ -66,27 +64,21 @@ def _size(accessor: Json) -> int:
 
 def _decoded(streams: list[bytes], numbers: int) -> Iterator[Arrays]:
     """The arrays of each stream, up to the first that fails."""
-    seconds, failure = SECONDS + round(numbers * _SECONDS_EACH), "it is damaged"
-    command = [sys.executable, "-P", str(CHILD), str(_BYTES + numbers * _BYTES_EACH), str(seconds)]
+    seconds = SECONDS + round(numbers * _SECONDS_EACH)
     request = b"".join(len(stream).to_bytes(8, "little") + stream for stream in streams)
     settings = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
     try:
-        done = subprocess.run(command, input=request, capture_output=True, timeout=seconds * PATIENCE, env=settings)
-        output = done.stdout
-        if sys.platform != "win32" and done.returncode == -signal.SIGXCPU:
-            failure = _TOO_SLOW
-        elif b"ImportError" in done.stderr:
-            failure = "DracoPy does not load (pip install --force-reinstall 'supple[draco]')"
-    except subprocess.TimeoutExpired as late:
-        output, failure = late.stdout or b"", _TOO_SLOW
+        ended = children.run([CHILD, _BYTES + numbers * _BYTES_EACH, seconds], request, seconds, settings)
     except OSError as error:
-        output, failure = b"", f"the decoder could not be started ({error.strerror})"
-    frames = io.BytesIO(output)
+        raise InvalidValueError(f"the decoder could not be started ({error.strerror})") from None
+    frames = io.BytesIO(ended.output)
     while (size := int.from_bytes(frames.read(8), "little")) and len(frame := frames.read(size)) == size:
         with np.load(io.BytesIO(frame), allow_pickle=False) as arrays:
             answer = dict(arrays)
         yield answer
-    raise InvalidValueError(failure)
+    if b"ImportError" in ended.errors:
+        raise InvalidValueError("DracoPy does not load (pip install --force-reinstall DracoPy)")
+    raise InvalidValueError(_TOO_SLOW if ended.too_slow else "it is damaged")
 
 
 def _fill(primitive: Json, spec: Json, arrays: Arrays, accessors: Accessors) -> None:

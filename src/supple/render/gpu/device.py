@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from supple.errors import InvalidValueError, SuppleError
+from supple.errors import InvalidValueError, SuppleError, require_extra
 from supple.maths.arrays import Floats
-from supple.render import extras
 
 # Which texture unit each sampler of the shaders reads.
 UNITS = {
@@ -32,7 +31,7 @@ class Device:
     """
 
     def __init__(self) -> None:
-        extras.require("moderngl")
+        require_extra("moderngl", "render", "rendering")
         import moderngl
 
         self.api: Any = moderngl
