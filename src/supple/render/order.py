@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from supple.errors import InvalidValueError, file_error, unknown_name, warn
+from supple.errors import InvalidValueError, file_error, require_extra, unknown_name, warn
 from supple.formats.files import check_writable
 from supple.maths.arrays import Floats, checked
 from supple.render.framing import VIEWS
