@@ -1,6 +1,7 @@
 """What the headings of a table of joint positions mean."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -80,14 +81,19 @@ def columns_of(cells: Sequence[str]) -> Columns | None:
 def _wide(headings: list[str]) -> dict[str, list[int | None]]:
     """By the first style of heading that gives at least two points an x and a y."""
     for style in _STYLES:
+        matches = [style.fullmatch(heading) for heading in headings]
+        counts = Counter(match["name"].strip() for match in matches if match)
         points: dict[str, list[int | None]] = {}
         spellings: dict[str, str] = {}
         repeated = None
-        for i, match in enumerate(map(style.fullmatch, headings)):
+        for i, match in enumerate(matches):
             if match:
                 name = match["name"].strip()
                 slot = "xyz".index(part) if (part := match["part"].casefold()) in "xyz" else 3
-                found = points.setdefault(spellings.setdefault(name.casefold(), name), [None] * 4)
+                if counts[name] < 3:  # a rig may have both Head and HEAD, but Head.x and HEAD.y are one point's
+                    name = spellings.setdefault(name.casefold(), name)
+                spellings.setdefault(name.casefold(), name)
+                found = points.setdefault(name, [None] * 4)
                 if found[slot] is None:
                     found[slot] = i
                 elif slot < 3:

@@ -43,10 +43,13 @@ def described(recording: Recording, keys: list[str], value_of: Callable[[str], A
         if (version := _single(field("version"))) is not None and key_among(keys, ["positions"]):
             if version != VERSION:
                 raise InvalidValueError(f"it has version {version}, and this release of Supple reads version {VERSION}")
+            roles = {role: i for i, role in enumerate(as_names(field("roles"))) if role} if "roles" in keys else {}
+            recording = replace(recording, bones=Bones(pairs, roles=roles) if pairs else None)
             recording = replace(recording, unit="m", up="y", exact=True)
-    for what in ("unit", "up"):
-        if isinstance(value := _single(field(what, f"{what}s")), str):
-            recording = replace(recording, **{what: value})
+    if isinstance(unit := _single(field("unit", "units")), str):
+        recording = replace(recording, unit=unit)
+    if isinstance(up := _single(field("up")), str):
+        recording = replace(recording, up=up)
     if (times := field("times", "timestamps")) is not None:
         recording = timed(recording, checked("its times", times, (None,), np.float64), seconds=True)
     return recording

@@ -1,6 +1,7 @@
 """Joint positions in CSV: a row for each frame, or for each joint in each frame, or bare numbers."""
 
 import contextlib
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -11,10 +12,11 @@ from supple.errors import InvalidValueError, warn
 from supple.formats.files import decode_text
 from supple.formats.points.cells import DELIMITERS, Row, is_number, numbers, rows_of
 from supple.formats.points.columns import Columns, columns_of
-from supple.formats.points.recording import MAX_POINTS, MAX_TEXT_BYTES, Recording, timed
+from supple.formats.points.recording import MAX_POINTS, MAX_TEXT_BYTES, Recording, plain, timed
 from supple.formats.spreadsheet import from_text
 from supple.formats.text import quoted, read_text_bytes
-from supple.maths.arrays import Floats
+from supple.maths.arrays import Floats, Ints
+from supple.model.units import UNITS
 
 _TITLE_ROWS = 30
 _HEAD = 2 * 1024**2  # characters in which the headings are looked for
@@ -60,20 +62,33 @@ def _headed(rows: Iterator[Row], headings: list[str], columns: Columns) -> Recor
     wanted = [i for found in columns.points.values() for i in found if i is not None]
     wanted += [] if columns.stamp is None else [columns.stamp]
     kept = _picked(rows, headings, wanted + ([] if columns.joint is None else [columns.joint]))
+    unit = columns.unit
+    if len(kept) > 1 and _is_words(kept[0][1]):
+        unit = _unit_in(kept.pop(0)[1]) or unit
     joints = [from_text(cells.pop()) for _, cells in kept if columns.joint is not None]
     table = numbers(kept, [headings[i] for i in wanted])
     table = np.column_stack([table, np.ones(len(table))])  # the confidence of a point that has none
     places = {column: i for i, column in enumerate(wanted)}
     points = table[:, [[-1 if i is None else places[i] for i in found] for found in columns.points.values()]]
     if columns.stamp is None:
-        return Recording(points, _names(list(columns.points)), unit=columns.unit)
+        return Recording(points, _names(list(columns.points)), unit=unit)
     stamps, names = table[:, -2], list(columns.points)
     if not (known := np.isfinite(stamps)).all():
         raise InvalidValueError(f"line {kept[known.argmin()][0]}: {quoted(headings[columns.stamp])} has no value")
     if joints:
         points, stamps, names = _pivoted(points[:, 0], stamps, joints, [line for line, _ in kept])
-    recording = Recording(points, _names(names), unit=columns.unit)
+    recording = Recording(points, _names(names), unit=unit)
     return timed(recording, stamps * (columns.seconds or 1), seconds=bool(columns.seconds))
+
+
+def _is_words(cells: list[str]) -> bool:
+    return not all(map(is_number, cells)) and not any(letter.isdigit() for cell in cells for letter in cell)
+
+
+def _unit_in(cells: list[str]) -> str | None:
+    """From a row of units under the headings."""
+    units = {plain(cell) for cell in cells}.intersection(UNITS)
+    return units.pop() if len(units) == 1 else None
 
 
 def _picked(rows: Iterator[Row], headings: list[str], wanted: list[int]) -> list[Row]:
@@ -92,8 +107,7 @@ def _picked(rows: Iterator[Row], headings: list[str], wanted: list[int]) -> list
                 "if its numbers have decimal commas, save it with semicolons between them"
             )
         short = line if len(cells) <= max(wanted) else None
-        cells += [""] * (len(headings) - len(cells))
-        kept.append((line, [cells[i] for i in wanted]))
+        kept.append((line, [cells[i] if i < len(cells) else "" for i in wanted]))
         if len(kept) * len(wanted) > 5 * MAX_POINTS:
             raise InvalidValueError(f"it has over {MAX_POINTS:,} points; cut the take into parts")
     if short:
@@ -110,7 +124,8 @@ def _pivoted(points: Floats, stamps: Floats, joints: list[str], lines: list[int]
     if "" in joints:
         raise InvalidValueError(f"line {lines[joints.index('')]} names no joint")
     spellings: dict[str, str] = {}
-    joints = [spellings.setdefault(joint.casefold(), joint) for joint in joints]
+    keys = {joint: unicodedata.normalize("NFKC", joint).casefold().rstrip(".") for joint in set(joints)}
+    joints = [spellings.setdefault(keys[joint], joint) for joint in joints]
     names = list(spellings.values())
     if all(map(_is_index, names)):
         names.sort(key=int)
@@ -118,7 +133,7 @@ def _pivoted(points: Floats, stamps: Floats, joints: list[str], lines: list[int]
     moments, frames = np.unique(stamps, return_inverse=True)
     if len(moments) * len(names) > min(MAX_POINTS, 20 * len(joints)):
         raise InvalidValueError("its rows do not fall into frames; the joints of a frame must share one time or number")
-    slots = frames * len(names) + [indices[joint] for joint in joints]
+    slots: Ints = frames * len(names) + np.array([indices[joint] for joint in joints])
     _, firsts = np.unique(slots, return_index=True)
     if len(firsts) < len(slots):
         row = np.setdiff1d(np.arange(len(slots)), firsts)[0]

@@ -16,11 +16,11 @@ _WIDTHS = (3, 4, 5)  # x, y, z; a confidence; and MediaPipe's presence
 def as_points(values: ArrayLike, count: int | None = None) -> Floats:
     """(frame, point, 3) float64, with NaN for what was not seen. `count` is the number of points, if it is known."""
     try:
-        given = np.ma.asarray(values)
+        given = np.asarray(values)
         if given.dtype.kind not in "fiuO":
             raise TypeError(f"they are of type {given.dtype}")
         with np.errstate(over="ignore", invalid="ignore"):
-            array = given.astype(np.float64).filled(np.nan)
+            array = np.where(np.ma.getmask(values), np.nan, given.astype(np.float64))
     except (TypeError, ValueError, OverflowError) as error:
         raise InvalidValueError(f"the points must be an array of numbers, as many in each frame: {error}") from None
     array = _framed(array, count)
@@ -61,6 +61,11 @@ def seen(points: Floats) -> Bools:
     """(...) from (..., 3)."""
     known: Bools = ~np.isnan(points[..., 0])
     return known
+
+
+def ever_seen(points: Floats) -> Bools:
+    """(point,) from (frame, point, 3)."""
+    return np.asarray(seen(points).any(0))
 
 
 def _framed(array: Floats, count: int | None) -> Floats:

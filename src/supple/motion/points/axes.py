@@ -11,7 +11,7 @@ from supple.rig.guesses import Figure
 
 _FRAMES = 64
 _SURELY_MIRRORED = -0.1
-_TILTS = np.radians((8, 40))  # less may be the figure's own lean; more is a figure that does not stand
+_TILTS = np.radians((9, 40))  # less may be the figure's own lean; more is a figure that does not stand
 
 
 def figure_of(places: Floats, body: Body) -> Figure:
@@ -38,8 +38,10 @@ def is_mirrored(places: Floats, body: Body) -> bool:
 def levelling(places: Floats, body: Body, leg: float) -> Floats | None:
     """The turn that undoes a camera's tilt, if there is one: on the whole, a standing body is over its feet."""
     hips, ankles, shoulders = (places[:, body.pair(part)] for part in ("UpperLeg", "Foot", "UpperArm"))
-    standing = vector.length(hips - ankles).min(1) > 0.9 * leg
-    if standing.mean() < 0.3:
+    # With the feet far apart, there is no telling which of them bears the weight.
+    together = vector.length(ankles[:, 0] - ankles[:, 1]) < 0.4 * leg
+    standing = together & (vector.length(hips - ankles).min(1) > 0.8 * leg)
+    if standing.mean() < 0.15:
         return None
     lines = vector.normalize((0.7 * hips + 0.3 * shoulders - ankles).mean(1)[standing])
     up = np.median(lines, axis=0)

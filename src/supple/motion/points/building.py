@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from supple.errors import InvalidValueError, warn
-from supple.maths.arrays import Floats
+from supple.maths.arrays import Bools, Floats
 from supple.model.fields import unique_names
 from supple.model.roles import SIDES, SPINE
 from supple.motion.points import trees
-from supple.motion.points.arrays import seen
+from supple.motion.points.arrays import ever_seen
 from supple.motion.points.body import Body
 from supple.motion.points.layouts import NEEDED, PARENT_MARK, Layout
 from supple.motion.points.recognition import has_own_tree
@@ -21,8 +21,8 @@ Recipes = dict[int, dict[int, float]]
 
 def body_of(layout: Layout, points: Floats) -> Body:
     """For `points` (frame, point, 3) with their gaps."""
-    count, usable = len(layout.names), seen(points).any(0)
-    at_origin = ~np.nan_to_num(points).any((0, 2))
+    count, usable = len(layout.names), ever_seen(points)
+    at_origin: Bools = usable & ~np.nan_to_num(points).any((0, 2))
     usable[[i for mark, i in layout.marks.items() if at_origin[i] and mark not in ("hips", *SPINE)]] = False
     if lacking := [
         layout.names[layout.marks[mark]] for mark in NEEDED if layout.marks and not usable[layout.marks[mark]]
@@ -37,8 +37,8 @@ def body_of(layout: Layout, points: Floats) -> Body:
         parents = _usual_tree(points, kept, marks, layout.riders)
     if len(parents) < 2:
         raise InvalidValueError("no bone has both of its ends seen")
-    if unseen := [name for i, name in enumerate(layout.names) if not usable[i] and not at_origin[i]]:
-        warn(f"left out {_listed(unseen)}: never seen")
+    if unseen := [name for i, name in enumerate(layout.names) if not usable[i]]:
+        warn(f"left out {_listed(unseen)}: never seen, or always at zero")
     if loose := [name for i, name in enumerate(layout.names) if i not in parents and name not in unseen]:
         warn(f"left out {_listed(loose)}: no part of the body")
     order = trees.parents_first(parents)
@@ -94,7 +94,8 @@ def _add_joints(marks: dict[str, int], count: int) -> Recipes:
     add("head", ("*Ear", 1))
     add("head", (top, 0.3), ("*Pupil", 0.7))
     add("head", (top, 0.3), ("nose", 0.7))
-    add("neck", (top, 0.8), ("head", 0.2))
+    if "head" in marks:
+        add("neck", (top, 1))
     return recipes
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from supple.maths import curves, vector
-from supple.maths.arrays import Floats
+from supple.maths.arrays import Bools, Floats
 from supple.maths.vector import LEVEL, UP
 from supple.motion.points.body import Body
 
@@ -13,6 +13,11 @@ _FLOORS = (-0.3, 0.6)  # standing ankles that are lower or higher than this are 
 _TOUCH = 0.012  # each time that a point is this much higher than another, it bears e times less weight
 _SLIP = 0.6  # legs a second
 _PACE = 0.15  # seconds over which a body's speed changes
+_ROUNDS = 20
+_DOUBT, _FLYING = 0.02, 0.2  # of a still point's weight: that of the usual speed, and the least that holds a body up
+_RUNNING = 1.8  # legs a second
+_LONGEST_FLIGHT = 0.4  # seconds
+_GRAVITY = 9.81
 
 
 def standing_height(places: Floats, body: Body) -> float:
@@ -49,7 +54,9 @@ def walked(places: Floats, body: Body, leg: float, fps: float) -> Floats:
         # A swinging foot may skim the floor with its toes, but not with all of it.
         lifts = (middles + middles.mean(2, keepdims=True)).reshape(len(middles), -1) / 2
         speeds = -np.diff(feet, axis=0).reshape(len(middles), -1, 3) * LEVEL * fps
-        path[1:] += _body_speed(speeds, np.exp((lifts.min(1, keepdims=True) - lifts) / _TOUCH), fps).cumsum(0) / fps
+        speed, flying = _body_speed(speeds, np.exp((lifts.min(1, keepdims=True) - lifts) / _TOUCH), fps)
+        path[1:] += speed.cumsum(0) / fps
+        path[:, 1] = _with_flights(rise, flying, _GRAVITY / leg / fps**2, _LONGEST_FLIGHT * fps)
     moved: Floats = places + path[:, None] * leg
     return moved
 
@@ -61,17 +68,30 @@ def _drops(feet: Floats) -> Floats:
     return drops
 
 
-def _body_speed(speeds: Floats, bearing: Floats, fps: float) -> Floats:
-    """(step, 3) from the `speeds` (step, n, 3) that the body has if each point is still, and how likely that is.
+def _body_speed(speeds: Floats, bearing: Floats, fps: float) -> tuple[Floats, Bools]:
+    """The body's speed (step, 3), and whether it flies; from its `speeds` (step, n, 3) if each point were still.
 
-    A body's speed changes slowly, so a point that disagrees with the steps around is in the air, however low it is.
+    `bearing` is how likely that is by the point's height. But a body's speed changes slowly, so a point that disagrees
+    with the steps around is in the air, however low it is.
     """
     weights = bearing
-    for _ in range(4):
+    for _ in range(_ROUNDS):
         pushes = np.einsum("sn,snc->sc", weights, speeds)
         sums = curves.smooth(np.column_stack([pushes, weights.sum(1)]), _PACE * fps, level=True)
         usual = sums[:, :3] / sums[:, 3:]
         weights = bearing / (1 + (vector.length(speeds - usual[:, None]) / _SLIP) ** 2) ** 2
-    doubt = 0.02
-    speed: Floats = (np.einsum("sn,snc->sc", weights, speeds) + doubt * usual) / (weights.sum(1)[:, None] + doubt)
-    return speed
+    held = weights.sum(1)
+    speed = (np.einsum("sn,snc->sc", weights, speeds) + _DOUBT * usual) / (held[:, None] + _DOUBT)
+    flying = (held < _FLYING) & (vector.length(usual) > _RUNNING)
+    return np.where(flying[:, None], usual, speed), flying
+
+
+def _with_flights(heights: Floats, flying: Bools, gravity: float, longest: float) -> Floats:
+    """The hips' `heights` (frame,) on a falling body's arc over the `flying` steps; in legs and frames."""
+    heights = heights.copy()
+    for start, end in curves.runs(flying):
+        if (steps := end - start) <= longest:
+            time = np.arange(steps + 1)
+            arc = np.linspace(heights[start], heights[end], steps + 1) + gravity / 2 * time * (steps - time)
+            heights[start : end + 1] = np.maximum(heights[start : end + 1], arc)
+    return heights

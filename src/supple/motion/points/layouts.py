@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from supple.errors import InvalidValueError, unknown_name
-from supple.model.roles import PARENT_ROLE, SIDES, opposite
+from supple.model.roles import PARENT_ROLE, SIDES
 
 # A mark is a humanoid role, or a landmark that shows how a head or a hand is turned. Each hangs from another.
 PARENT_MARK: Mapping[str, str | None] = {**PARENT_ROLE, "nose": "head"} | {
@@ -46,7 +46,6 @@ def _layout(title: str, text: str) -> Layout:
     rows = [re.split("([=@])", word) for word in words]
     marks = {mark: i for i, (_, kind, mark) in enumerate(rows) if kind == "="}
     riders = {i: mark for i, (_, kind, mark) in enumerate(rows) if kind == "@"}
-    assert all(opposite(mark) in marks for mark in marks)
     return Layout(title, tuple(name for name, _, _ in rows), marks, riders)
 
 

@@ -1,6 +1,7 @@
 """Marks from the names of points."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from supple.model.roles import SIDES
@@ -8,13 +9,13 @@ from supple.model.roles import SIDES
 # For each mark, the words that may mean it, the surest first. A point goes to the first mark that wants it, so that
 # "foot" is the ankle unless there is an "ankle" too, and "shoulder" the collar bone only if there is an "arm".
 _PAIRED = {
-    "UpperLeg": "upperleg upleg thigh femur hip",
-    "LowerLeg": "knee lowerleg shin calf tibia leg",
+    "UpperLeg": "upperleg upperleg01 upleg thigh femur hip",
+    "LowerLeg": "knee lowerleg lowerleg01 loleg shin calf tibia leg",
     "Foot": "ankle foot",
     "Toes": "toebase toes toe ball bigtoe footindex foot",
     "Heel": "heel",
-    "UpperArm": "upperarm uparm humerus shldr arm shoulder",
-    "LowerArm": "elbow forearm lowerarm lowarm radius",
+    "UpperArm": "upperarm upperarm01 uparm humerus shldr arm shoulder",
+    "LowerArm": "elbow forearm lowerarm lowerarm01 lowarm loarm radius",
     "Hand": "wrist hand",
     "Shoulder": "collar clavicle shoulder",
     "Index": "index index1 handindex1",
@@ -37,7 +38,7 @@ _PARTS = {word for words in _PAIRED.values() for word in words.split()}
 
 def spelling(name: str) -> tuple[str, str]:
     """A name's side, or "", and the rest of it, however it is written: L_Hip, lhip, HipLeft and left hip are one."""
-    plain = re.sub("[^a-z0-9]", "", name.rpartition(":")[2].casefold())
+    plain = re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKC", name).rpartition(":")[2].casefold())
     for short, side in sorted(_SIDES.items(), key=lambda item: -len(item[0])):
         for rest in (plain.removeprefix(short), plain.removesuffix(short)):
             if rest != plain and (rest in _PARTS or short == side):

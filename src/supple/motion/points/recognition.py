@@ -15,7 +15,7 @@ from supple.model import Character, Clip, Skeleton
 from supple.model.fields import find
 from supple.model.roles import ROLES, SIDES
 from supple.motion.points import trees
-from supple.motion.points.arrays import seen
+from supple.motion.points.arrays import ever_seen
 from supple.motion.points.gaps import interpolated
 from supple.motion.points.layouts import BUILT_IN, FAMILIES, LIMBS, NEEDED, PARENT_MARK, Layout, built_in
 from supple.motion.points.names import named_marks, spelling
@@ -24,7 +24,6 @@ from supple.rig.humanoid import detect_humanoid
 _SPANS = [*(bone for limb in LIMBS for bone in pairwise(limb)), *zip(LIMBS[0][:1], LIMBS[1], strict=False)]
 _USUAL_SPANS = np.array((1, 1, 1, 1, 0.68, 0.6, 0.68, 0.6, 0.45))  # the limbs' bones and the hips' width, in thighs
 _WORST_MISFIT = 0.45
-_RIGID = 1e-3  # of the usual bone: a change in length that only rounding explains
 
 
 def recognised(points: Floats, names: Sequence[str] | None, given: str | Bones | None) -> Layout:
@@ -41,10 +40,12 @@ def recognised(points: Floats, names: Sequence[str] | None, given: str | Bones |
     if given is None and _is_whole(marks):
         return _with_rigid_tree(points, Layout("by the points' names", own, marks))
     misfit, _, best = min(((_misfit(points, x), x.title, x) for x in candidates), default=(np.inf, "", None))
+    if best and _is_whole(marks) and any(marks[mark] != best.marks[mark] for mark in NEEDED):
+        return Layout(best.title, own, marks)  # the names show that the columns were put in another order
     if best and given is not None and _WORST_MISFIT < misfit < np.inf:
         warn(f"taken as {best.title}, the limbs change length or are out of proportion; is the layout right?")
     if best and (given is not None or misfit < _WORST_MISFIT):
-        return best
+        return replace(best, names=own) if names else best
     with contextlib.suppress(NotHumanoidError):
         return _detected(points, Layout("by which points keep their distance", own, {}, parents=_steadiest(points)))
     raise InvalidValueError(
@@ -87,20 +88,24 @@ def _misfit(points: Floats, layout: Layout) -> float:
     return float((changes / lengths).mean() + lopsided + logs.std())
 
 
-def _steadiest(points: Floats) -> tuple[int, ...]:
-    first, *others = np.flatnonzero(seen(points).any(0)).tolist()
-    parents = trees.grown(points, [first], others)
+def _steadiest(points: Floats, root: int | None = None) -> tuple[int, ...]:
+    visible = np.flatnonzero(ever_seen(points)).tolist()
+    root = root if root is not None and root in visible else visible[0]
+    parents = trees.with_siblings_apart(points, trees.grown(points, [root], [i for i in visible if i != root]))
     return tuple(parents.get(i, -1) for i in range(points.shape[1]))
 
 
 def _with_rigid_tree(points: Floats, layout: Layout) -> Layout:
-    """Points that were taken from a rig show its whole tree, twist bones, fingers and all."""
-    rigged = replace(layout, parents=(parents := _steadiest(points)))
-    children = [i for i, parent in enumerate(parents) if parent >= 0]
-    lengths, changes = trees.distances(points[:, children] - points[:, [parents[i] for i in children]])
-    if has_own_tree(rigged) and np.percentile(np.minimum(changes, 1e30), 90) < _RIGID * np.median(lengths):
-        with contextlib.suppress(NotHumanoidError):
-            return _detected(points, rigged)
+    """Points that were taken from a rig show its whole tree, twist bones, fingers and all; and its controls are loose."""
+    parents = np.array(_steadiest(points, layout.marks.get("hips")))
+    children = np.flatnonzero(parents >= 0)
+    lengths, changes = trees.distances(points[:, children] - points[:, parents[children]])
+    loose = ~(changes < trees.RIGID * np.median(lengths)) if len(children) else np.ones(1, bool)
+    if loose.mean() < 0.3:
+        parents[children[loose]] = -1
+        if has_own_tree(rigged := replace(layout, parents=tuple(parents.tolist()))):
+            with contextlib.suppress(NotHumanoidError):
+                return _detected(points, rigged)
     return layout
 
 
@@ -124,16 +129,16 @@ def _from_bones(points: Floats, names: tuple[str, ...], bones: Bones) -> Layout:
         return layout
     try:
         return _detected(points, layout, roles)
-    except NotHumanoidError:
+    except NotHumanoidError as reason:
         if roles:
-            raise
+            warn(f"the points are not taken as a humanoid: {reason}")
         return replace(layout, marks={})
 
 
 def _detected(points: Floats, layout: Layout, stated: Mapping[str, int] | None = None) -> Layout:
     """`layout` with the roles that its tree and its motion show."""
     assert layout.parents is not None
-    names, visible = layout.names, seen(points).any(0)
+    names, visible = layout.names, ever_seen(points)
     above = [[j for j in trees.line(layout.parents, i)[1:] if visible[j]] for i in range(len(names))]
     parents = {i: (above[i] or [-1])[0] for i in np.flatnonzero(visible).tolist()}
     order = trees.parents_first(parents)

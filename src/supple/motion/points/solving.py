@@ -17,6 +17,7 @@ from supple.formats.points.recording import Bones, Recording
 from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats, positive
 from supple.model import Clip
+from supple.model.clip import keyed
 from supple.model.fields import unique_names
 from supple.model.units import parse_unit, parse_up, turn_up, unit_name
 from supple.motion.points import arrays, axes, fitting, gaps, ground, noise
@@ -28,6 +29,7 @@ from supple.rig.guesses import guess_unit, guess_up
 LayoutLike: TypeAlias = str | os.PathLike[str] | Iterable[Sequence[str | int]]
 
 _RATES = (0.1, 10_000)
+_POOR_FIT = 0.08  # of a leg
 _CLEAN = 2e-4  # of a leg: less jitter than this is rounding
 
 
@@ -128,10 +130,11 @@ def solve(
 
     lengths = fitting.bone_lengths(places, body, scatter * metres)
     pose = fitting.fitted(places, body, lengths, size, noise.scatter(places, body), fps)
+    if (error := vector.length(pose.positions() - places).mean()) > _POOR_FIT * size:
+        warn(f"the fitted joints are {100 * error:.0f} cm from their points on average, since the bones change length")
     times = np.arange(len(places)) / fps if recording.times is None else recording.times
     guessed = tuple(what for what, given in (("unit", unit), ("up", up)) if given is None)
-    clip = Clip.from_arrays(pose.skeleton, times=times, translations=pose.translations, rotations=pose.rotations)
-    return Solved(clip.renamed(name), metres, axis, guessed, tuple(assumed))
+    return Solved(keyed(times, pose, name), metres, axis, guessed, tuple(assumed))
 
 
 def _given(layout: LayoutLike | None) -> str | Bones | None:

@@ -9,6 +9,7 @@ from supple.maths.arrays import Floats
 from supple.motion.points.arrays import seen
 
 _FRAMES = 120
+RIGID = 1e-3  # of its length: a change in a bone that only rounding explains
 _NEARNESS = 0.02  # what a bone's length costs, beside its change in length
 
 
@@ -52,6 +53,23 @@ def grown(points: Floats, inside: Sequence[int], outside: Sequence[int]) -> dict
         parents[added[0]] = int(best[pick])
         waiting, costs, best = (np.delete(array, pick) for array in (waiting, costs, best))
     return parents
+
+
+def with_siblings_apart(points: Floats, parents: Mapping[int, int]) -> dict[int, int]:
+    """Two children of one joint keep their distance too, and may be nearer to each other than to it.
+
+    So a point that is fixed to its grandparent moves up if its parent turns without it, or is its mirror twin.
+    """
+    points, tree = spread_over(points, _FRAMES), dict(parents)
+    for joint in parents:  # in the order in which they were grown
+        while (top := tree.get(parent := tree[joint])) is not None:
+            siblings = [other for other, above in tree.items() if above == parent and other != joint]
+            lengths, changes = distances(points[:, [joint, parent, *siblings]] - points[:, [top]])
+            fixed = changes < RIGID * lengths
+            if not fixed[:2].all() or (fixed.all() and abs(lengths[0] - lengths[1]) > 0.02 * lengths[0]):
+                break
+            tree[joint] = top
+    return tree
 
 
 def distances(bones: Floats) -> tuple[Floats, Floats]:

@@ -11,7 +11,9 @@ from supple.motion.points import trees
 from supple.motion.points.body import Body
 from supple.motion.points.ground import standing_height
 
+_LEG_ROLL, _ARM_ROLL = np.radians((25, 70))  # each rolls so far with ease
 _ROLL_EASE = 0.04  # seconds
+_POINTED = 0.15  # the sine of an angle; toes that are as nearly in line with the shin say little of its roll
 _AHEAD = 0.6  # a limb's roll is measured from so far in front of its T-pose, whose opposite it never reaches
 
 
@@ -39,8 +41,8 @@ class Turns:
         stance = (places[:, body.pair("UpperLeg")] - places[:, body.pair("Foot")]).mean(1)
         self.neutral = dict.fromkeys(range(len(body.names)), vector.dot(stance, vector.normalize(rise)))
         for side, lower, upper in zip(SIDES, LEGS, ARMS, strict=True):
-            self._limb(lower, pelvis)
-            self._limb(upper, chest)
+            self._limb(lower, pelvis, _LEG_ROLL)
+            self._limb(upper, chest, _ARM_ROLL)
             self._foot(lower)
             self._hand(side, upper)
         self._head()
@@ -48,7 +50,7 @@ class Turns:
     def _at(self, mark: str) -> Floats:
         return self._places[:, self._body.marks[mark]]
 
-    def _limb(self, limb: Limb, carrier: Floats) -> None:
+    def _limb(self, limb: Limb, carrier: Floats, free: float) -> None:
         bones = np.diff([self._at(mark) for mark in (limb.upper, limb.lower, limb.end)], axis=0)
         upper, lower = vector.normalize(bones)
         ahead = quaternion.between(limb.direction, limb.direction + _AHEAD * FORWARD)
@@ -57,21 +59,32 @@ class Turns:
         usual = quaternion.rotate(swing, quaternion.rotate(start, limb.hinge))
         other = vector.cross(upper, usual)
         fold = vector.cross(upper, lower)
-        roll = self._roll(vector.dot(fold, usual), vector.dot(fold, other), curves.median(vector.length(bones[0])))
+        error = self._noise / curves.median(vector.length(bones[0]))
+        guide = self._toe_roll(limb, lower, usual, other)
+        roll = self._roll(vector.dot(fold, usual), vector.dot(fold, other), guide, error, free)
         hinge = usual * np.cos(roll)[:, None] + other * np.sin(roll)[:, None]
         marks = self._body.marks
         self.own[marks[limb.upper]], self.own[marks[limb.lower]] = limb.turn(np.stack([upper, lower]), hinge)
 
-    def _roll(self, along: Floats, aside: Floats, bone: float) -> Floats:
+    def _toe_roll(self, limb: Limb, shin: Floats, usual: Floats, other: Floats) -> Floats:
+        """(frame,): the roll at which a knee points where its toes do; none for a limb that has no toes."""
+        if limb not in LEGS or (toes := limb.end.replace("Foot", "Toes")) not in self._body.marks:
+            return np.zeros(len(shin))
+        hinge = vector.cross(vector.normalize(self._steadied(self._at(toes) - self._at(limb.end))), shin)
+        return np.arctan2(vector.dot(hinge, other), np.maximum(vector.dot(hinge, usual), 0) + _POINTED)
+
+    def _roll(self, along: Floats, aside: Floats, guide: Floats, error: float, free: float) -> Floats:
         """(frame,): the hinge's angle from the usual one, given the sine of the bend about that and across it.
 
-        A limb that is nearly straight, or bent a little backward, shows no roll, and keeps that of the frames around.
+        A limb that is nearly straight, or bent a little backward, shows no roll: it keeps that of the frames around,
+        and goes with the `guide`.
+        It takes more of a bend to show a roll beyond `free`, or where the bones have a large `error` in radians.
         """
         shown, frames = np.arctan2(aside, along), np.arange(len(along))
-        least = 0.1 + 3 * self._noise / bone + 0.4 * curves.smoothstep(np.abs(shown), 0.4 * np.pi, 0.8 * np.pi)
+        least = 0.1 + 3 * error + 0.4 * curves.smoothstep(np.abs(shown), free, free + 0.4 * np.pi)
         trust = curves.smoothstep(np.hypot(along, aside) - least, 0, 0.25)
         sure = trust > 0.5
-        held = np.interp(frames, frames[sure], shown[sure]) if sure.any() else np.zeros(len(frames))
+        held = guide + np.interp(frames, frames[sure], (shown - guide)[sure]) if sure.any() else guide
         roll = held + trust * ((shown - held + np.pi) % (2 * np.pi) - np.pi)
         return curves.smooth(np.unwrap(roll), _ROLL_EASE * self._fps, level=True)
 
@@ -104,7 +117,7 @@ class Turns:
             places[:, joints].mean(1) for joints in (eyes, [body.marks.get("nose", -1)]) if joints and joints[0] > 0
         ]
         if ears and front and "head" in body.marks:
-            across = self._steadied(sum(places[:, pair[0]] - places[:, pair[1]] for pair in (ears, eyes or ears)) / 2)
+            across = self._steadied((places[:, (ears + eyes)[::2]] - places[:, (ears + eyes)[1::2]]).mean(1))
             ahead = self._steadied(np.mean(front, axis=0) - places[:, ears].mean(1))
             self.own[body.marks["head"]] = quaternion.from_frame(vector.cross(ahead, across), across)
 
