@@ -16,15 +16,22 @@ class _Cluster:
 
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
-        self._executor = client.get_executor(pure=False)
 
     def width(self) -> int:
         with self._connected():
             return max(1, int(sum(self._client.nthreads().values())))
 
     def submit(self, job: Job) -> Future[Outcome]:
+        future = Future[Outcome]()
+
+        def fetch(remote: Any) -> None:  # Dask's own executor logs a traceback if it is closed as it fetches
+            try:
+                future.set_result(remote.result())
+            except BaseException as error:
+                future.set_exception(error if isinstance(error, Exception) else RuntimeError(repr(error)))
+
         with self._connected():
-            future: Future[Outcome] = self._executor.submit(perform, job)
+            self._client.submit(perform, job, pure=False).add_done_callback(fetch)
         return future
 
     def outcome(self, job: Job, future: Future[Outcome]) -> Outcome:
