@@ -60,17 +60,16 @@ def test_what_is_not_interpreted_comes_back(name, saved):
     before, after = json_of(outside.corpus(name)), json_of(saved[name][1])
     for section in ("materials", "textures", "samplers", "cameras", "extensions", "extras"):
         assert (after.get(section) or None) == (before.get(section) or None)
-    for section in ("nodes", "meshes", "skins", "images", "animations", "scenes"):
+    is_united = "Animation_Skin_06" in name  # its joints have no common root, so the scene gets one
+    for section in ("nodes", "meshes", "skins", "images", "animations", *["scenes"] * (not is_united)):
         for key in ("name", "extras", "extensions", "children", "mesh", "skin", "camera", "joints", "nodes"):
             old = [spec.get(key) or None for spec in before.get(section, ())]
             assert [spec.get(key) or None for spec in after.get(section, ())][: len(old)] == old
 
 
-def test_the_validator_finds_nothing_new(saved):
+def test_the_validator_passes_what_is_saved(saved):
     reports = zip(ALL, node.validate(saved[name][1] for name in ALL), strict=True)
-    faulty = {name: errors for name, errors in reports if errors}
-    for name, before in zip(faulty, node.validate(map(outside.corpus, faulty)), strict=True):
-        assert set(faulty[name]) <= set(before), name
+    assert {name: errors for name, errors in reports if errors} == {}
 
 
 def test_three_plays_the_saved_files_to_the_same_places(saved, plain):

@@ -18,13 +18,11 @@ class Nodes:
     Attributes:
         of_joint: the node of each joint.
         of_original: the node that each of the original file's has become, unless its joint was removed.
-        as_read: all of those are there, under the parents that they had.
     """
 
     def __init__(self, skeleton: Skeleton, source: FileData | None) -> None:
         self._document = source.document if source else {}
         originals = self._document.get("nodes", [])
-        self.as_read = source is not None and _same_tree(skeleton, source)
         came_from = _origins(skeleton, source) if source else {}
         # The place of a removed node is held by an empty one, where closing the gap could break an extension.
         places = range(len(originals)) if source and source.pinned else sorted(came_from.values())

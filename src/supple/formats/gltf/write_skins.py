@@ -55,8 +55,7 @@ class Skins:
         spec = without(old, "skeleton") | {"joints": self._distinct(joints)}
         if bind_matrices:
             spec["inverseBindMatrices"] = bind_matrices
-        if not self._nodes.as_read or joints != old.get("joints"):  # a file that had no common root keeps its tree
-            self._nodes.unite(joints)
+        self._nodes.unite(joints)
         if (top := self._nodes.of_original.get(old.get("skeleton", -1))) is not None and self._nodes.all_under(
             top, joints
         ):
