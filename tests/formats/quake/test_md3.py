@@ -183,3 +183,11 @@ def test_damage_is_named(tmp_path, at, value, message):
     (tmp_path / "a.md3").write_bytes(data)
     with pytest.raises(supple.FileError, match=message):
         supple.load(tmp_path / "a.md3")
+
+
+@pytest.mark.parametrize("name", ["", "lower.md3"])
+def test_half_a_player_says_so_and_gets_no_wrong_clips(player, name):
+    (player / "upper.md3").unlink()
+    (player / "head.md3").unlink()
+    with pytest.warns(supple.SuppleWarning, match="no upper.md3 beside it"):
+        assert not any(clip.startswith(("LEGS", "TORSO")) for clip in supple.load(player / name).clips.names)

@@ -18,6 +18,7 @@ _CONFIG = "animation.cfg"
 _MD2_FPS, _MD3_FPS = 10.0, 15.0  # Quake II's clock, and a usual rate in Quake III, whose models have none
 _PLAYERS_FILE = re.compile(r"(?:lower|upper|head)(?:(_[0-9])?\.md3|(?:_.*)?\.skin)", re.IGNORECASE)
 _SOCKETS = {"lower": None, "upper": "tag_torso", "head": "tag_head"}
+_OTHER_HALF = {"lower.md3": "upper.md3", "upper.md3": "lower.md3"}
 _STANCES = {config.LOWER: ("LEGS_IDLE", "LEGS_"), config.UPPER: ("TORSO_STAND", "TORSO_")}
 
 
@@ -46,7 +47,11 @@ def read(path: Path, options: ReadOptions) -> Character:
     if kind == ".skin":
         skins = Skins(folder, path.stem[len(file.stem) + 1 :])
     piece = Piece(file.stem, md3.parse(file))
-    if not rows and not member and folder.files(".md3") == [file]:
+    if other := _OTHER_HALF.get(file.name.casefold()):
+        # A player's rows count through both halves, so they would give one half the wrong frames.
+        warn(f"{file}: there is no {other} beside it, so this is half a player, without the clips of {_CONFIG}")
+        rows = None
+    elif not rows and not member and folder.files(".md3") == [file]:
         rows = folder.file(_CONFIG)
     return assembled([piece], _lone_runs(piece, rows), skins, file.stem, origin)
 
