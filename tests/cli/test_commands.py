@@ -126,7 +126,7 @@ def test_an_error_is_one_line_and_touches_nothing(cli, arguments, cause):
     assert {path.name: path.read_text() for path in Path().iterdir()} == files
 
 
-@pytest.mark.parametrize("arguments", [("animate", "mannequin", "walk"), ("dance",), ("info", "walk", "--fast")])
+@pytest.mark.parametrize("arguments", [("convert", "walk"), ("dance",), ("info", "walk", "--fast")])
 def test_wrong_usage_is_one_line_and_status_2(cli, arguments):
     done = cli(*arguments)
     assert (done.status, len(done.err)) == (2, 1)
@@ -136,3 +136,21 @@ def test_names_from_a_file_cannot_steer_the_terminal(cli):
     walker = supple.load("walk")
     supple.save(replace(walker, clips=[walker.clips[0].renamed("\x1b[2Jgone\nwrote nothing")]), "odd.glb")
     assert "\\x1b[2Jgone\\nwrote nothing" in cli("info", "odd.glb").out
+
+
+def test_with_no_output_named_animate_makes_up_a_name_and_replaces_nothing(cli):
+    assert cli("animate", "mannequin", corpus("bvh/fair_dab.bvh")).status == 0
+    assert supple.load("mannequin_fair_dab.glb").clips.names == ("fair_dab",)
+    Path("mannequin_walk.glb").write_text("mine")
+    done = cli("animate", "mannequin", "walk")
+    assert (done.status, Path("mannequin_walk.glb").read_text()) == (1, "mine")
+    assert "give -o mannequin_walk.glb" in done.err[0]
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [("clips", "it is a folder; name a file in it, or use `supple batch`"), ("sarge/animation.cfg", "no such file")],
+)
+def test_a_path_that_is_no_model_is_not_blamed_on_its_suffix(cli, path, message):
+    Path("clips").mkdir()
+    assert message in cli("info", path).err[0]

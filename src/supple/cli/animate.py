@@ -13,7 +13,7 @@ from supple.cli import options, render
 from supple.cli.console import counted, listed, say
 from supple.cli.edits import say_reductions, with_edits
 from supple.cli.reading import Reading, with_reading
-from supple.errors import warn
+from supple.errors import file_error, warn
 
 if TYPE_CHECKING:
     from supple.model import Character
@@ -46,16 +46,17 @@ def with_animation(command: Callable[..., None]) -> Callable[..., None]:
 def animate(
     character: Annotated[str, typer.Argument(metavar="CHARACTER", help="A rigged file, or mannequin.")],
     motions: Annotated[list[str], typer.Argument(metavar="MOTION...", help="Files, or idle, walk or run.")],
+    chosen: Options,
     output: Annotated[
-        Path,
+        Path | None,
         typer.Option(
             "-o",
             "--output",
             metavar="OUT",
-            help="A .glb, .gltf, .bvh, .npz, .csv or .obj; or an .mp4, .gif, .webp or .png.",
+            help="A .glb, .gltf, .bvh, .npz, .csv or .obj; or an .mp4, .gif, .webp or .png. "
+            "By default CHARACTER_MOTION.glb, here.",
         ),
-    ],
-    chosen: Options,
+    ] = None,
     view: render.View = "three-quarter",
     size: render.Size = None,
 ) -> None:
@@ -64,7 +65,7 @@ def animate(
     from supple.pipeline.files import check_output, is_framed, save
     from supple.render.order import SUFFIXES, Order
 
-    edits = chosen.edits
+    edits, output = chosen.edits, output or _named_after(character, motions[0])
     order, fps, framed = None, edits.fps, is_framed(output)
     if output.suffix.lower() in SUFFIXES:  # then the rate is the video's, and the keys stay as dense as they are
         order, edits = (
@@ -90,6 +91,13 @@ def animate(
     if len(animated.clips) > 1:
         warn(f"{output} shows only the last of {len(animated.clips)} clips; --join makes one of them all")
     render.deliver(order, animated.character, animated.clips[-1].name)
+
+
+def _named_after(character: str, motion: str) -> Path:
+    """A name that the user did not choose must not cost them a file."""
+    if (output := Path(f"{Path(character).stem}_{Path(motion).stem}.glb")).exists():
+        raise file_error(output, f"it is already there; give -o {output} to replace it, or another name")
+    return output
 
 
 def _summarise(source: Character, result: Retargeted) -> None:

@@ -10,6 +10,7 @@ A reader leaves the file's unit and up axis as they are, and says what it knows 
 
 import contextlib
 import importlib
+import os
 from pathlib import Path
 
 from supple.errors import FileError, SuppleError, file_error
@@ -61,10 +62,15 @@ def writer_for(path: Path) -> str:
 
 def _reader_for(path: Path) -> str:
     """A folder of MD3 files is one model, and the text files in it stand for that model too."""
+    is_companion = path.suffix.lower() in (".cfg", ".skin")
     with contextlib.suppress(OSError, ValueError):
-        folder = path.parent if path.suffix.lower() in (".cfg", ".skin") else path
+        folder = path.parent if is_companion else path
         if any(file.suffix.lower() == ".md3" for file in folder.iterdir()):
             return "quake"
+    if os.path.isdir(path) and path.suffix.lower() not in READERS:
+        raise file_error(path, "it is a folder; name a file in it, or use `supple batch` for them all")
+    if is_companion and not os.path.lexists(path):
+        raise file_error(path, "no such file")
     return _choose(READERS, path, "read")
 
 
