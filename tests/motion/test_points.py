@@ -206,6 +206,12 @@ def test_names_say_which_point_is_which_in_any_order(names, spell):
     assert distances(poses.positions(BONES), performance().positions(BONES)).mean() < 0.004
 
 
+def test_a_helper_bone_is_not_taken_for_its_namesake():
+    names = ["__left_knee", *COCO]
+    poses, _ = solved(observed(performance(), ["left_hip", *COCO]), names=names)
+    assert poses.skeleton.humanoid["leftLowerLeg"] == "left_knee"
+
+
 def test_a_rigs_bare_points_show_its_tree():
     poses, said = solved(observed(performance(DANCE), [name for name in SMPL[:22] if name != "spine2"]))
     assert "keep their distance" in said

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from supple.model.roles import SIDES
+from supple.rig.humanoid.names import hint
 
 # For each mark, the words that may mean it, the surest first. A point goes to the first mark that wants it, so that
 # "foot" is the ankle unless there is an "ankle" too, and "shoulder" the collar bone only if there is an "arm".
@@ -48,7 +49,7 @@ def spelling(name: str) -> tuple[str, str]:
 
 def named_marks(names: Sequence[str]) -> dict[str, int]:
     """The marks that `names` show, to their points."""
-    free = {spelling(name): i for i, name in reversed(list(enumerate(names)))}
+    free = {spelling(name): i for i, name in reversed(list(enumerate(names))) if not hint(name).helper}
     wanted = [(side, part, words) for side in SIDES for part, words in _PAIRED.items()]
     marks = {}
     for side, part, words in [*wanted, *(("", part, words) for part, words in _SINGLE.items())]:

@@ -96,7 +96,7 @@ def _steadiest(points: Floats, root: int | None = None) -> tuple[int, ...]:
 
 
 def _with_rigid_tree(points: Floats, layout: Layout) -> Layout:
-    """Points that were taken from a rig show its whole tree, twist bones, fingers and all; and its controls are loose."""
+    """Points that were taken from a rig show its whole tree, fingers and all. Its controls hang loose."""
     parents = np.array(_steadiest(points, layout.marks.get("hips")))
     children = np.flatnonzero(parents >= 0)
     lengths, changes = trees.distances(points[:, children] - points[:, parents[children]])

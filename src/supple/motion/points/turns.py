@@ -12,7 +12,7 @@ from supple.motion.points.body import Body
 from supple.motion.points.ground import standing_height
 
 _LEG_ROLL, _ARM_ROLL = np.radians((25, 70))  # each rolls so far with ease
-_ROLL_EASE = 0.04  # seconds
+_ROLL_EASE, _ROLL_MEMORY = 0.04, 0.15  # seconds
 _POINTED = 0.15  # the sine of an angle; toes that are as nearly in line with the shin say little of its roll
 _AHEAD = 0.6  # a limb's roll is measured from so far in front of its T-pose, whose opposite it never reaches
 
@@ -84,7 +84,11 @@ class Turns:
         least = 0.1 + 3 * error + 0.4 * curves.smoothstep(np.abs(shown), free, free + 0.4 * np.pi)
         trust = curves.smoothstep(np.hypot(along, aside) - least, 0, 0.25)
         sure = trust > 0.5
-        held = guide + np.interp(frames, frames[sure], (shown - guide)[sure]) if sure.any() else guide
+        held = guide
+        if sure.any():  # not the very last roll that was seen, which is the least certain
+            spans = trust[:, None] * vector.stack(np.cos(shown - guide), np.sin(shown - guide))
+            x, y = curves.smooth(spans, _ROLL_MEMORY * self._fps, level=True)[sure].T
+            held = guide + np.interp(frames, frames[sure], np.arctan2(y, x))
         roll = held + trust * ((shown - held + np.pi) % (2 * np.pi) - np.pi)
         return curves.smooth(np.unwrap(roll), _ROLL_EASE * self._fps, level=True)
 
