@@ -67,7 +67,7 @@ def _reader_for(path: Path) -> str:
         folder = path.parent if is_companion else path
         if any(file.suffix.lower() == ".md3" for file in folder.iterdir()):
             return "quake"
-    if os.path.isdir(path) and path.suffix.lower() not in READERS:
+    if os.path.isdir(path) and path.suffix.lower() not in READERS:  # noqa: PTH112 - which never raises
         raise file_error(path, "it is a folder; name a file in it, or use `supple batch` for them all")
     if is_companion and not os.path.lexists(path):
         raise file_error(path, "no such file")
