@@ -1,10 +1,13 @@
 """The main job: motions onto a character."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TypeAlias
 
 from supple.errors import InvalidValueError, unknown_name, warn
+from supple.formats import table
 from supple.model import Character, Clip
 from supple.model.fields import unique_names
 from supple.motion.points.solving import LayoutLike
@@ -97,6 +100,8 @@ def animate_in_detail(character: Character | FilePath, motions: Sequence[Motion]
         raise InvalidValueError("give at least one motion")
     if isinstance(character, Character):
         target = corrected(character, options.bone_map)
+    elif isinstance(character, str | os.PathLike) and Path(character).suffix.lower() in table.POINTS:
+        target = load(character, fps=options.source_fps, layout=options.layout, bone_map=options.bone_map)
     else:
         target = load(character, bone_map=options.bone_map, allow_outside=options.allow_outside)
     require_bones(target, "put motion on")

@@ -2,16 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from supple.model.roles import SIDES
+from supple.model.roles import PARENT_ROLE, SIDES
 from supple.rig.humanoid.names import hint
 
 # For each mark, the words that may mean it, the surest first. A point goes to the first mark that wants it, so that
 # "foot" is the ankle unless there is an "ankle" too, and "shoulder" the collar bone only if there is an "arm".
 _PAIRED = {
     "UpperLeg": "upperleg upperleg01 upleg thigh femur hip",
-    "LowerLeg": "knee lowerleg lowerleg01 loleg shin calf tibia leg",
+    "LowerLeg": "knee lowerleg lowerleg01 lowleg loleg shin calf tibia leg",
     "Foot": "ankle foot",
     "Toes": "toebase toes toe ball bigtoe footindex foot",
     "Heel": "heel",
@@ -34,6 +34,8 @@ _SINGLE = {
     "nose": "nose",
 }
 _SIDES = {"l": "left", "left": "left", "r": "right", "right": "right"}
+_FINGER = re.compile("thumb|index|mid|ring|little|pinky")
+_PLACE_ON_A_FINGER = re.compile("[^a-z]|in(?=hand)|metacarpal|proximal|intermediate|distal|tip|end")
 _PARTS = {word for words in _PAIRED.values() for word in words.split()}
 
 
@@ -56,3 +58,17 @@ def named_marks(names: Sequence[str]) -> dict[str, int]:
         if word := next((word for word in words.split() if (side, word) in free), None):
             marks[side + part] = free.pop((side, word))
     return marks
+
+
+def named_bones(names: Sequence[str], marks: Mapping[str, int]) -> Iterator[tuple[int, int]]:
+    """The (parent, child) points that `names` suggest, from the hips outward. A finger is offered to both hands."""
+    for role, above in PARENT_ROLE.items():
+        while above is not None and above not in marks:
+            above = PARENT_ROLE[above]
+        if role in marks and above is not None:
+            yield marks[above], marks[role]
+    hands, last = [marks[f"{side}Hand"] for side in SIDES], dict[str, int]()
+    for point, name in enumerate(names):
+        if _FINGER.search(finger := _PLACE_ON_A_FINGER.sub("", name.rpartition(":")[2].casefold())):
+            yield from ((parent, point) for parent in ([last[finger]] if finger in last else hands))
+            last[finger] = point

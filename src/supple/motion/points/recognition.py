@@ -18,7 +18,7 @@ from supple.motion.points import trees
 from supple.motion.points.arrays import ever_seen
 from supple.motion.points.gaps import interpolated
 from supple.motion.points.layouts import BUILT_IN, FAMILIES, LIMBS, NEEDED, PARENT_MARK, Layout, built_in
-from supple.motion.points.names import named_marks, spelling
+from supple.motion.points.names import named_bones, named_marks, spelling
 from supple.rig.humanoid import detect_humanoid
 
 _SPANS = [*(bone for limb in LIMBS for bone in pairwise(limb)), *zip(LIMBS[0][:1], LIMBS[1], strict=False)]
@@ -97,7 +97,8 @@ def _steadiest(points: Floats, root: int | None = None) -> tuple[int, ...]:
 
 def _with_rigid_tree(points: Floats, layout: Layout) -> Layout:
     """Points that were taken from a rig show its whole tree, fingers and all. Its controls hang loose."""
-    parents = np.array(_steadiest(points, layout.marks.get("hips")))
+    steadiest = _steadiest(points, layout.marks.get("hips"))
+    parents = np.array(trees.with_bones(points, steadiest, named_bones(layout.names, layout.marks)))
     children = np.flatnonzero(parents >= 0)
     lengths, changes = trees.distances(points[:, children] - points[:, parents[children]])
     loose = ~(changes < trees.RIGID * np.median(lengths)) if len(children) else np.ones(1, bool)
@@ -105,7 +106,7 @@ def _with_rigid_tree(points: Floats, layout: Layout) -> Layout:
         parents[children[loose]] = -1
         if has_own_tree(rigged := replace(layout, parents=tuple(parents.tolist()))):
             with contextlib.suppress(NotHumanoidError):
-                return _detected(points, rigged)
+                return _detected(points, rigged, {mark: i for mark, i in layout.marks.items() if "Toes" in mark})
     return layout
 
 

@@ -1,6 +1,6 @@
 """Trees of points: from pairs, or from which points keep their distance. A tree is each point's parent, or -1."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -69,6 +69,20 @@ def with_siblings_apart(points: Floats, parents: Mapping[int, int]) -> dict[int,
             if not fixed[:2].all() or (fixed.all() and abs(lengths[0] - lengths[1]) > 0.02 * lengths[0]):
                 break
             tree[joint] = top
+    return tree
+
+
+def with_bones(points: Floats, parents: Sequence[int], bones: Iterable[tuple[int, int]]) -> list[int]:
+    """`parents` with those of the (parent, child) `bones` that keep their length.
+
+    Points that never move against each other, such as a still hand's, fit any tree, so their names must choose.
+    """
+    points, tree = spread_over(points, _FRAMES), list(parents)
+    for parent, child in bones:
+        (length, apart), (change, _) = distances(points[:, [child, tree[child]]] - points[:, [parent]])
+        is_in_place = apart < RIGID * length  # it hangs from the parent, or from a second joint at that point
+        if tree[child] >= 0 and change < RIGID * length and not is_in_place and child not in line(tree, parent):
+            tree[child] = parent
     return tree
 
 
