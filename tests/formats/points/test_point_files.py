@@ -233,3 +233,10 @@ def test_the_commands_take_points(tmp_path, capsys):
     assert invoke(capsys, "convert", file, "--source-fps", 30, "-o", tmp_path / "b.glb").status == 0
     assert "--source-fps" in invoke(capsys, "info", file).err[0]
     assert not any(node.validate([tmp_path / "a.glb", tmp_path / "b.glb"]))
+
+
+def test_a_workbook_that_was_only_renamed_is_called_one(tmp_path):
+    with zipfile.ZipFile(tmp_path / "points.csv", "w", zipfile.ZIP_DEFLATED) as workbook:
+        workbook.writestr("xl/workbook.xml", "<workbook/>")
+    with pytest.raises(SuppleError, match="save the sheet as CSV"):
+        supple.load(tmp_path / "points.csv")

@@ -26,6 +26,8 @@ _LEAST_CELLS = 9
 def read_csv(path: Path) -> Recording:
     """Whatever stands above the headings is passed over."""
     text = decode_text(read_text_bytes(path, MAX_TEXT_BYTES))
+    if text.startswith("PK\x03\x04"):
+        raise InvalidValueError("it is a ZIP archive, as a spreadsheet's own .xlsx or .ods is; save the sheet as CSV")
     heads = {delimiter: _head(text, delimiter) for delimiter in DELIMITERS}
     for delimiter, head in heads.items():
         for i, (_, cells) in enumerate(head):
