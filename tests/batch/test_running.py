@@ -165,3 +165,14 @@ def test_an_empty_folder_and_an_output_that_is_a_file_are_refused(cli):
     assert cli("batch", IN, "-o", OUT).err[0].startswith("error: found no motions in in")
     OUT.touch()
     assert cli("batch", "walk", "-o", OUT).err == ["error: out: cannot be written in: not a directory"]
+
+
+def test_a_pair_that_fails_is_not_also_counted_as_warned(monkeypatch):
+    def load(path, **how):
+        supple.errors.warn("a remark")
+        return supple.load(path, **how)
+
+    monkeypatch.setattr(work, "load", load)
+    monkeypatch.setattr(work, "save", lambda character, file, fps: 1 / 0)
+    summary = run(library(IN, "a.bvh"), output=OUT)
+    assert (summary.failed, summary.warned) == (1, 0)

@@ -39,7 +39,7 @@ class Summary:
         kept: how many were there from an earlier one.
         skipped: how many held no motion.
         failed: how many could not be made.
-        warned: how many gave warnings, which are in the report.
+        warned: how many of those that are done gave warnings, which are in the report.
         errors: the reasons for those that failed, each once.
     """
 
@@ -157,7 +157,7 @@ def _conclude(rows: Iterable[Row], kept: int, ledger: Ledger, path: Path) -> Sum
 
     def counted(row: Row) -> Row:
         counts[row.outcome.status] += 1
-        counts["warned"] += bool(row.outcome.warnings)
+        counts["warned"] += row.outcome.status == "ok" and bool(row.outcome.warnings)
         if row.outcome.status == "failed":
             errors[row.outcome.error] = None
         return row
