@@ -1,6 +1,7 @@
-"""Finding the humanoid in a rig, and the built-in mannequin."""
+"""Rigging bare meshes, finding the humanoid in a rig, and the built-in mannequin."""
 
 from supple.rig.humanoid import detect_humanoid
 from supple.rig.mannequin import mannequin
+from supple.rig.weighting import bind, reweight, transfer_weights
 
-__all__ = ["detect_humanoid", "mannequin"]
+__all__ = ["bind", "detect_humanoid", "mannequin", "reweight", "transfer_weights"]

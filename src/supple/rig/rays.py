@@ -1,0 +1,58 @@
+"""Casting rays at a surface, with Embree."""
+
+import numpy as np
+
+from supple.errors import require_extra
+from supple.maths import vector
+from supple.maths.arrays import Bools, Floats, Ints
+from supple.rig.surface import Surface
+
+_STEP = 1e-5  # of the size; past a hit, so that it is not found again
+_MOST_HITS = 12
+
+
+class Rays:
+    """All points and distances are in the surface's own space."""
+
+    def __init__(self, surface: Surface) -> None:
+        require_extra("embreex", "rig", "rigging")
+        from embreex import mesh_construction, rtcore_scene
+
+        self.size, self._origin, self._parts = (
+            surface.size,
+            surface.points.mean(0),
+            surface.parts[surface.triangles[:, 0]],
+        )
+        self._scene = rtcore_scene.EmbreeScene()
+        if len(surface.triangles):
+            mesh_construction.TriangleMesh(
+                self._scene, self._scaled(surface.points), surface.triangles.astype(np.int32)
+            )
+
+    def distances(self, starts: Floats, ways: Floats) -> tuple[Floats, Ints]:
+        """How far each ray (n, 3), of unit direction, goes, and the triangle that it meets; inf and -1 for none."""
+        hits = self._scene.run(self._scaled(starts), np.ascontiguousarray(ways, np.float32), output=1)
+        met = np.where(hits["geomID"] >= 0, hits["primID"], -1)
+        return np.where(met >= 0, hits["tfar"].astype(np.float64) * self.size, np.inf), met
+
+    def encloses(self, start: Floats, end: Floats) -> bool:
+        """Whether the line between two points stays under the skin, or all but."""
+        span = vector.length(end - start)
+        return bool(self.distances(start[None], (end - start)[None] / span)[0][0] > 0.5 * span)
+
+    def crosses(self, starts: Floats, ways: Floats, parts: Ints) -> Bools:
+        """(n,): whether each segment from a point of the surface, along `ways` (n, 3), goes through one of `parts`."""
+        spans, ways = vector.length(ways), vector.normalize(ways)
+        gone, crosses, going = 1e-3 * spans + _STEP * self.size, np.zeros(len(spans), bool), np.arange(len(spans))
+        for _ in range(_MOST_HITS):
+            distances, met = self.distances(starts[going] + gone[going, None] * ways[going], ways[going])
+            gone[going] += distances + _STEP * self.size
+            within = gone[going] < spans[going]
+            going, met = going[within], met[within]
+            crosses[going] = self._parts[met] == parts[going]
+            if not len(going := going[~crosses[going]]):
+                break
+        return crosses
+
+    def _scaled(self, points: Floats) -> Floats:
+        return np.ascontiguousarray((points - self._origin) / self.size, np.float32)
