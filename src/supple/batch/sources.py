@@ -9,7 +9,7 @@ from pathlib import Path
 from supple.batch.ledger import STATE
 from supple.errors import file_error
 from supple.formats.files import decode_text
-from supple.formats.table import READERS
+from supple.formats.table import BARE, READERS
 from supple.pipeline.files import BUILT_IN, FilePath
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".pcx", ".ktx2", ".dds", ".tif", ".tiff")
@@ -125,6 +125,8 @@ def _stray(file: Path) -> str | None:
     """Why a file that lies among motions is none."""
     if (suffix := file.suffix.lower()) not in READERS:
         return "Supple does not read this kind of file"
+    if suffix in (*BARE, ".joints"):
+        return "this kind of file holds no motion"
     if suffix in _TABLES and file.is_file() and not _mostly_numbers(file):
         return "it has too few numbers to be joint positions; name the file itself to have it read"
     return None

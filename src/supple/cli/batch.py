@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-import sys
-import time
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +11,7 @@ from supple.cli import render
 from supple.cli.animate import with_animation
 from supple.cli.console import complain, counted, say
 from supple.cli.options import option
+from supple.cli.progress import counting
 
 if TYPE_CHECKING:
     from supple.batch import Summary
@@ -47,7 +44,7 @@ def batch(
 
     recipe = recipe_of(chosen, kind, view, render.parse_size(size))
     try:
-        with _progress() as progress:
+        with counting("working", "done {done:,} of {total:,}", every=_SECONDS_A_LINE, last=True) as progress:
             summary = fulfil(motions, characters or (), output, recipe, jobs, scheduler, progress)
     except KeyboardInterrupt:
         complain("stopped", "what is finished is kept; run this again to go on")
@@ -66,27 +63,3 @@ def _summarise(summary: Summary) -> None:
     others |= {"skipped": summary.skipped, "failed": summary.failed}
     rest = "".join(f", {count:,} {what}" for what, count in others.items() if count)
     say(f"wrote {counted(summary.written, 'file')}{rest}; see {summary.report}")
-
-
-@contextlib.contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
-    """On a terminal, a bar that vanishes at the end; in a log, a line now and then, and one for the last."""
-    if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import MofNCompleteColumn, Progress
-
-        with Progress(
-            *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True
-        ) as bar:
-            task = bar.add_task("working", total=None)
-            yield lambda done, total: bar.update(task, completed=done, total=total)
-        return
-    due = time.monotonic() + _SECONDS_A_LINE
-
-    def line(done: int, total: int) -> None:
-        nonlocal due
-        if done == total or time.monotonic() >= due:
-            due = time.monotonic() + _SECONDS_A_LINE
-            print(f"done {done:,} of {total:,}", file=sys.stderr, flush=True)
-
-    yield line

@@ -23,6 +23,7 @@ def convert(
     reading: Reading,
     edits: Edits,
     clip: options.Clips = None,
+    group: options.Groups = None,
     vertex_frames: Annotated[
         bool, options.option("--vertex-frames", None, "Bake each frame's vertices: to glTF morphs, .obj or .npz.")
     ] = False,
@@ -33,7 +34,7 @@ def convert(
     from supple.pipeline.files import blaming, check_output, is_framed, save
 
     check_output(output, vertex_frames)
-    character = reading.load(file)
+    character = reading.load(file, group)
     if clip:
         with blaming(file):
             character = character.without_clips().with_clips(*(character.clips[name] for name in dict.fromkeys(clip)))

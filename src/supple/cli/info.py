@@ -15,12 +15,13 @@ _MORPHS_LISTED = 100
 def info(
     file: options.File,
     reading: Reading,
+    group: options.Groups = None,
     as_json: options.Json = False,
 ) -> None:
     """Say what is in a file, and what was guessed about it."""
     from supple.pipeline.description import describe
 
-    facts = describe(reading.load(file))
+    facts = describe(reading.load(file, group))
     if as_json:
         print(json.dumps(facts, indent=2))
     else:

@@ -13,6 +13,12 @@ Output = Annotated[Path, typer.Option("-o", "--output", metavar="OUT", help="A .
 Clips = Annotated[
     list[str] | None, typer.Option("--clip", metavar="NAME", help="Take only this clip; repeat it for several.")
 ]
+Groups = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--group", metavar="NAME", help="Take only this OBJ group or object, or glTF mesh or node; repeatable."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -35,8 +35,8 @@ class Reading:
         bool, option("--allow-outside", None, "Let a file refer to files outside its own folder.")
     ] = False
 
-    def load(self, file: str | Path) -> Character:
-        """The character in `file`, taken so."""
+    def load(self, file: str | Path, groups: Sequence[str] | None = None) -> Character:
+        """The character in `file`, taken so, or these `groups` of it."""
         from supple.pipeline.files import load
 
         return load(
@@ -46,6 +46,7 @@ class Reading:
             fps=self.source_fps,
             layout=self.layout,
             bone_map=self.bone_map,
+            group=groups or (),
             allow_outside=self.allow_outside,
         )
 

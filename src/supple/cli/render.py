@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
-import sys
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +10,7 @@ import typer
 
 from supple.cli import options
 from supple.cli.console import counted, say
+from supple.cli.progress import counting
 from supple.cli.reading import Reading, with_reading
 
 if TYPE_CHECKING:
@@ -33,6 +31,7 @@ def render(
     ],
     reading: Reading,
     clip: Annotated[str | None, typer.Option(metavar="NAME", help="The clip to play; by default the last.")] = None,
+    group: options.Groups = None,
     time: Annotated[float | None, typer.Option(metavar="SECONDS", help="The moment for a .png; by default 0.")] = None,
     view: View = "three-quarter",
     size: Size = None,
@@ -62,7 +61,7 @@ def render(
         overlays=[name.strip() for names in overlay or () for name in names.split(",")],
         motion_blur=motion_blur,
     )
-    character = reading.load(file)
+    character = reading.load(file, group)
     if guessed := guesses(character):
         say(f"guessed {'; '.join(guessed)}")
     with blaming(file):
@@ -73,7 +72,7 @@ def deliver(order: Order, character: Character, clip: str | None = None) -> None
     """Render, with a progress bar, and say what was written."""
     from supple.render.job import fulfil
 
-    with _progress_bar() as progress:
+    with counting("rendering", "rendered {done:,} of {total:,} frames", every=10) as progress:
         done = fulfil(order, character, clip, progress)
     frames = f"{counted(done.frames, 'frame')} of {done.size[0]}x{done.size[1]}"
     length = f", {done.duration:.2f} s" if done.duration else ""
@@ -87,32 +86,3 @@ def parse_size(text: str | None) -> tuple[int, int] | None:
     if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", text)):
         raise typer.BadParameter(f"{text!r} is not a width and a height, such as 960x540", param_hint="--size")
     return int(match[1]), int(match[2])
-
-
-@contextlib.contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """On a terminal, a bar that vanishes at the end; in a log, a line now and then."""
-    if not sys.stderr.isatty():
-        yield _progress_lines()
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("rendering", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def _progress_lines(every: float = 10.0) -> Callable[[int, int], None]:
-    from time import monotonic
-
-    last = monotonic()
-
-    def report(done: int, total: int) -> None:
-        nonlocal last
-        if monotonic() - last >= every:
-            last = monotonic()
-            print(f"rendered {done:,} of {total:,} frames", file=sys.stderr, flush=True)
-
-    return report

@@ -32,10 +32,12 @@ class ReadOptions:
     Attributes:
         allow_outside: let a file refer to files outside its own folder.
         fps: frames a second, for a file that is a series of frames and may not say.
+        groups: the groups or objects to take from an OBJ file; all by default.
     """
 
     allow_outside: bool = False
     fps: float | None = None
+    groups: tuple[str, ...] = ()
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:

@@ -18,6 +18,7 @@ from supple.formats.files import ReadOptions, write_atomically
 from supple.model import Character
 
 POINTS = (".npy", ".npz", ".csv", ".tsv", ".json")  # these give a `Recording`, to which `load` fits a character
+BARE = (".obj", ".stl", ".ply")  # meshes with no joints
 READERS = {
     ".glb": "gltf",
     ".gltf": "gltf",
@@ -30,6 +31,8 @@ READERS = {
     ".fbx": "fbx",
     ".md2": "quake",
     ".md3": "quake",
+    ".joints": "joint_list",
+    **dict.fromkeys(BARE, "meshes"),
     **dict.fromkeys(POINTS, "points"),
 }
 WRITERS = {".glb": "gltf", ".gltf": "gltf", ".bvh": "bvh"}

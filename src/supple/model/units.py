@@ -8,12 +8,15 @@ from supple.maths.arrays import Floats
 
 UNITS = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048, "cmu": 0.0254 / 0.45}
 
+JOINT_LIST = "joint list"  # the format whose unit and axes are those of the mesh that it was typed for
+
 _SPELLED_OUT = {"inch": "in", "inches": "in", "foot": "ft", "feet": "ft"} | {
     prefix + metre: short
     for prefix, short in (("", "m"), ("deci", "dm"), ("centi", "cm"), ("milli", "mm"))
     for metre in ("metre", "metres", "meter", "meters")
 }
 _SMALLEST_UNIT, _LARGEST_UNIT = 1e-9, 1e6
+_FACING_X = ("URDF", "MD2", "MD3")
 
 # The turn that takes each axis to +Y, as an axis and quarter turns. Z-up files face -Y, which comes out as +Z.
 _TURNS = {
@@ -52,6 +55,12 @@ def parse_up(up: str) -> str:
     if (axis := str(up).strip().lower().removeprefix("+")) not in _TURNS:
         raise InvalidValueError(f"the up axis must be one of {', '.join(_TURNS)}, not {up!r}")
     return axis
+
+
+def file_turn(kind: str, up: str) -> Floats:
+    """(4,): takes the axes of a file of this `kind`, such as "URDF", with this axis `up`, to Supple's."""
+    turn = turn_up(up)
+    return quaternion.multiply((0, -math.sqrt(0.5), 0, math.sqrt(0.5)), turn) if kind in _FACING_X else turn
 
 
 def turn_up(up: str) -> Floats:

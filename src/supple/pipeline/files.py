@@ -2,12 +2,13 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from supple import motion
-from supple.errors import FileError, InvalidValueError, NotHumanoidError, SuppleError, file_error, warn
+from supple.errors import FileError, InvalidValueError, NotHumanoidError, SuppleError, file_error, unknown_name, warn
 from supple.formats import table
 from supple.formats.bone_map import BoneMap, bone_map_of, read_bone_map
 from supple.formats.files import ReadOptions, check_writable
@@ -34,6 +35,7 @@ def load(
     fps: float | None = None,
     layout: LayoutLike | None = None,
     bone_map: Corrections | None = None,
+    group: str | Sequence[str] = (),
     allow_outside: bool = False,
 ) -> Character:
     """The character in a file, in metres with Y up, and with its humanoid roles if it has any.
@@ -45,12 +47,14 @@ def load(
         fps: frames a second in a file of joint positions, in place of what it says, if anything.
         layout: which joints those are, as for `motion.from_points`, or the path of a layout file.
         bone_map: corrections to the humanoid roles, as a dictionary or the path of a map file.
-        allow_outside: let a glTF or URDF file refer to files outside its own folder, or its ROS packages.
+        group: one name or several, to take only those OBJ groups or objects, or those meshes or nodes of another file.
+        allow_outside: let a glTF, OBJ or URDF file refer to files outside its own folder, or its ROS packages.
     """
     if not isinstance(path, str | os.PathLike):
         raise InvalidValueError(f"expected the path of a file or a built-in name, not {path!r}")
+    groups = (group,) if isinstance(group, str) else tuple(group or ())
     if path in BUILT_IN:
-        return standardized(corrected(_built_in(str(path)), bone_map), unit=unit, up=up)
+        return standardized(corrected(_only(_built_in(str(path)), groups), bone_map), unit=unit, up=up)
     file = Path(path)
     if not file.suffix and not os.path.lexists(file):
         raise file_error(file, f"no such file, and the built-in names are {', '.join(BUILT_IN)}")
@@ -58,7 +62,10 @@ def load(
         with blaming(file):
             character = from_points_file(file, unit=unit, up=up, fps=fps, layout=layout)
         return corrected(character, bone_map)
-    character = table.read(file, ReadOptions(allow_outside=allow_outside))
+    character = table.read(file, ReadOptions(allow_outside=allow_outside, groups=groups))
+    if file.suffix.lower() != ".obj":  # whose faces may be in several groups at once, so its reader chooses
+        with blaming(file):
+            character = _only(character, groups)
     if fps is not None or layout is not None:
         warn(f"{file} keeps its own rate and joints: a rate and a layout are only for joint positions")
     return standardized(corrected(character, bone_map), unit=unit, up=up)
@@ -163,6 +170,22 @@ def blaming(source: object) -> Iterator[None]:
         if isinstance(error, FileError) or not isinstance(source, str | os.PathLike):
             raise
         raise file_error(os.fspath(source), str(error)) from None
+
+
+def _only(character: Character, groups: Sequence[str]) -> Character:
+    """With only the meshes that have one of these names, or hang on or below a joint that has."""
+    if not groups:
+        return character
+    skeleton = character.skeleton
+    names = [
+        [mesh.name, *(skeleton.names[joint] for joint in (mesh.joint, *skeleton.ancestors(mesh.joint)))]
+        for mesh in character.meshes
+    ]
+    valid = dict.fromkeys([*(own[0] for own in names), *(name for own in names for name in own)])
+    if unknown := [name for name in groups if name not in valid]:
+        raise unknown_name("mesh or node", unknown[0], valid)
+    chosen = (mesh for mesh, own in zip(character.meshes, names, strict=True) if not set(own).isdisjoint(groups))
+    return replace(character, meshes=tuple(chosen))
 
 
 def _built_in(name: str) -> Character:

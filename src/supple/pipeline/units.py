@@ -1,6 +1,5 @@
 """Between a file's unit and up axis and Supple's metres with Y up."""
 
-import math
 from dataclasses import fields, replace
 
 import numpy as np
@@ -10,11 +9,8 @@ from supple.maths.arrays import Floats, finite
 from supple.model import Character, Clips, Cone, Inertia, Mesh, Mimic, Skeleton, Slider, Track
 from supple.model.fields import FrozenMap, trusted
 from supple.model.limits import Limit
-from supple.model.units import UNITS, parse_unit, parse_up, turn_up
-from supple.rig.guesses import Figure, guess_unit, guess_up
-
-_FROM_FACING_X = np.array((0, -1, 0, 1)) / math.sqrt(2)
-_FACING_X = ("URDF", "MD2", "MD3")
+from supple.model.units import UNITS, file_turn, parse_unit, parse_up, turn_up
+from supple.rig.guesses import BARE_FORMATS, Figure, guess_bare, guess_unit, guess_up
 
 
 def standardized(character: Character, *, unit: float | str | None = None, up: str | None = None) -> Character:
@@ -29,15 +25,15 @@ def standardized(character: Character, *, unit: float | str | None = None, up: s
     axis = parse_up(up) if up is not None else origin.up if origin else "y"
     if origin:
         guessed = tuple(what for what in origin.guessed if {"unit": unit, "up": up}[what] is None)
-        if guessed:
+        if origin.format in BARE_FORMATS:
+            likely_unit, likely_up = guess_bare(character, axis)
+            metres, axis = likely_unit if "unit" in guessed else metres, likely_up if "up" in guessed else axis
+        elif guessed:
             figure = Figure.of(character)
             metres = guess_unit(figure) if "unit" in guessed else metres
             axis = guess_up(figure) if "up" in guessed else axis
         character = replace(character, origin=replace(origin, unit=metres, up=axis, guessed=guessed))
-    turn = turn_up(axis)
-    if origin and origin.format in _FACING_X:
-        turn = quaternion.multiply(_FROM_FACING_X, turn)
-    return _converted(character, metres, turn)
+    return _converted(character, metres, file_turn(origin.format if origin else "", axis))
 
 
 def restored(character: Character) -> Character:

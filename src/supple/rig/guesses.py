@@ -14,6 +14,8 @@ from supple.model.pose import assemble
 from supple.model.roles import SIDES
 from supple.model.units import UNITS
 
+BARE_FORMATS = ("OBJ", "STL", "PLY")
+
 # The statures, in metres, at which a unit is believed. The rarer the unit, the more usual its figures must be.
 _STATURES = {
     **dict.fromkeys(("m", "cm", "mm"), (0.85, 3.0)),
@@ -74,11 +76,28 @@ def guess_unit(figure: Figure) -> float:
     Anything else is taken to be metric, and from 0.1 to 10 metres long.
     """
     if figure.limbs is None or not (stature := _stature(figure.frames[:, figure.limbs])):
-        return UNITS["m" if figure.size < 10 else "cm" if figure.size < 1000 else "mm"]
+        return _metric_unit(figure.size)
+    return unit_for_stature(stature)
+
+
+def unit_for_stature(stature: float) -> float:
+    """The standard unit, in metres, that makes a figure of this height human-sized, or else a round one that does."""
     for name, (shortest, tallest) in _STATURES.items():
         if shortest <= stature * UNITS[name] <= tallest:
             return UNITS[name]
     return float(f"{_USUAL_STATURE / stature:.2g}")
+
+
+def guess_bare(character: Character, usual_up: str) -> tuple[float, str]:
+    """The unit and the up axis of meshes with no joints: metric, and standing on the plane that they touch, if one."""
+    points = np.concatenate([mesh.positions for mesh in character.meshes])
+    size = float(np.ptp(points, axis=0).max())
+    floors = [axis for axis, lowest in zip("yz", points.min(0)[1:], strict=True) if abs(lowest) <= 0.005 * size]
+    return _metric_unit(size), floors[0] if len(floors) == 1 else usual_up
+
+
+def _metric_unit(size: float) -> float:
+    return UNITS["m" if size < 10 else "cm" if size < 1000 else "mm"]
 
 
 def guess_up(figure: Figure) -> str:

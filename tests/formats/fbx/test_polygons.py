@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from supple.formats.fbx.polygons import triangulate
+from supple.formats.polygons import triangulate
 
 
 def check(outline, seed=0):

@@ -9,10 +9,10 @@ import numpy as np
 from supple.formats.fbx import shapes
 from supple.formats.fbx.materials import Materials
 from supple.formats.fbx.nodes import Nodes
-from supple.formats.fbx.polygons import triangulate
 from supple.formats.fbx.process import Record, matrix
 from supple.formats.fbx.skins import read_skin
 from supple.formats.files import MAX_DECODED_BYTES, check_limit
+from supple.formats.polygons import triangulate
 from supple.maths import transform, vector
 from supple.maths.arrays import Floats, Ints, check_indices, finite
 from supple.model import Mesh, Morphs

@@ -10,11 +10,12 @@ import numpy as np
 
 from supple.errors import warn
 from supple.formats.files import MAX_JOINTS, ReadOptions, check_limit
+from supple.formats.meshes.looks import material, read_image
+from supple.formats.meshes.wrapper import Companions, moved
 from supple.formats.text import read_text_bytes
 from supple.formats.urdf import solids
 from supple.formats.urdf.elements import Element
-from supple.formats.urdf.looks import material, read_image
-from supple.formats.urdf.mesh_files import Companions, moved, read_meshes
+from supple.formats.urdf.mesh_files import read_meshes
 from supple.formats.urdf.packages import Packages, UnavailableError
 from supple.formats.urdf.tree import Link, read_origin
 from supple.maths import transform
@@ -89,7 +90,7 @@ class Visuals:
     def _companion(self, mesh_file: Path, name: str) -> bytes:
         with self._noting(name):
             file = self._packages.find(name, beside=mesh_file)
-            return read_text_bytes(file) if file.suffix.lower() == ".mtl" else read_image(file)
+            return read_text_bytes(file) if file.suffix.lower() == ".mtl" else _image(file)
         raise FileNotFoundError(name)
 
     def _material(self, visual: Element, mesh: Mesh) -> Material:
@@ -107,7 +108,7 @@ class Visuals:
     def _texture(self, texture: Element) -> bytes | None:
         if name := texture.text("filename", ""):
             with self._noting(name):
-                return read_image(self._packages.find(name))
+                return _image(self._packages.find(name))
         return None
 
     @contextlib.contextmanager
@@ -133,3 +134,9 @@ def _sizes(shape: Element, attribute: str, count: int = 1) -> tuple[float, ...]:
     if min(sizes := shape.numbers(attribute, count)) < 0:
         raise shape.error(f"the {attribute} of {shape} cannot be below zero")
     return sizes
+
+
+def _image(file: Path) -> bytes:
+    if (image := read_image(file)) is None:
+        raise UnavailableError("unreadable as an image; save it as a PNG file")
+    return image

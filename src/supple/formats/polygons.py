@@ -30,6 +30,15 @@ def triangulate(points: Floats, starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
     return triangles, np.repeat(np.arange(len(sizes)), counts)
 
 
+def smooth_normals(positions: Floats, triangles: Ints) -> Floats:
+    """(vertex, 3) averaged by area, and the same for vertices in the same place, so that no seam shows."""
+    _, places = np.unique(positions, axis=0, return_inverse=True)
+    a, b, c = positions.astype(np.float64)[triangles.T]
+    sums = np.zeros((len(positions), 3))
+    np.add.at(sums, places.ravel()[triangles], vector.cross(b - a, c - a)[:, None])
+    return vector.normalize(sums[places.ravel()])
+
+
 def _split(polygons: Floats) -> Ints:
     """(polygon, size - 2, 3) for polygons (polygon, size, 3)."""
     size = polygons.shape[1]
