@@ -1,0 +1,134 @@
+"""Finding an arm: a long part of the silhouette that stands off from the trunk over an armpit."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage, sparse
+from scipy.sparse.csgraph import dijkstra
+
+from supple.maths import vector
+from supple.maths.arrays import Floats, Ints
+from supple.rig.fitting.view import Half
+
+# Shares of the way from the shoulder to the fingertips, and from the shoulder to the wrist.
+WRIST, ELBOW = 0.75, 0.52
+
+_TIPS_TRIED = 8
+_STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
+
+
+class Arm(NamedTuple):
+    joints: Floats  # (4, 3) the shoulder, elbow, wrist and fingertips
+    merit: float  # its length over the figure's height, or less if it is stubby
+    flank: float  # how far out the armpit is
+
+
+def find_arm(half: Half, crotch: int) -> Arm | None:
+    """The most arm-like thing on one side, if anything is."""
+    # Closing joins the pieces of a robot's arm. It would also join a hand to a thigh, so it comes second.
+    for mask in (half.mask, half.mask | ndimage.binary_closing(half.mask, np.ones((5, 5), bool))):
+        pixels = np.argwhere(mask)
+        spine = np.flatnonzero((pixels[:, 0] == 0) & (pixels[:, 1] >= crotch))
+        if not spine.size:
+            return None
+        links = _links(mask.shape, pixels)
+        reach = np.zeros(mask.shape)
+        reach[mask] = np.nan_to_num(dijkstra(links, False, spine, min_only=True), posinf=0)
+        # Steps cost more near the outline, so that the cheapest way home runs down the middle of a limb.
+        tolls = sparse.diags_array(1 / np.maximum(half.radii[mask], 0.7))
+        homeward = dijkstra(tolls @ links @ tolls, False, spine, True, min_only=True)[1]
+        reach += mask * np.arange(half.height) * 1e-6  # no ties
+        tips = np.flatnonzero(((reach == ndimage.maximum_filter(reach, 9)) & (reach > 0.12 * half.height))[mask])
+        tips = tips[np.argsort(-reach[mask][tips])[:_TIPS_TRIED]]
+        if arms := [arm for tip in tips if (arm := _arm_along(pixels[_way(homeward, tip)], half, crotch))]:
+            return max(arms, key=lambda arm: arm.merit)
+    return None
+
+
+def hanging_arm(half: Half, neck: float) -> Arm:
+    """An arm that lies against the body, just inside the outline, for a neck at that height."""
+    heights = neck * np.array([0.94, 0.73, 0.56, 0.45])
+    joints = np.array([half.centre(height) for height in heights])
+    outline = len(half.mask) - half.mask[::-1].argmax(0)
+    joints[:, 0] = np.maximum(outline[[half.row(height) for height in heights]] - 0.035 * neck, 0.05 * neck)
+    joints[3, 0] = joints[2, 0]
+    return Arm(joints, 0.0, float(joints[0, 0]))
+
+
+def _links(shape: tuple[int, ...], pixels: Ints) -> sparse.csr_array:
+    """The distances between pixels (pixel, 2) that touch."""
+    numbers = np.full(np.add(shape, 1), -1)
+    numbers[tuple(pixels.T)] = np.arange(len(pixels))
+    others = np.array([numbers[tuple((pixels + step).T)] for step in _STEPS])
+    step, pixel = np.nonzero(others >= 0)
+    return sparse.csr_array((np.hypot(*np.transpose(_STEPS))[step], (pixel, others[step, pixel])), (len(pixels),) * 2)
+
+
+def _way(homeward: Ints, start: int) -> list[int]:
+    way = [start]
+    while homeward[way[-1]] >= 0:
+        way.append(homeward[way[-1]])
+    return way
+
+
+def _arm_along(way: Ints, half: Half, crotch: int) -> Arm | None:
+    """The arm whose middle is the `way` (pixel, 2) from a tip to the midline, if it is shaped like one."""
+    if (armpit := _armpit(way, half, crotch)) is None:
+        return None
+    clear = way[:, 0] >= armpit[0]
+    free = way[: int(np.where(clear, vector.length(way - armpit), np.inf).argmin()) + 1][::-1]
+    if len(free) < 0.08 * half.height:
+        return None
+    out, up = free.T
+    radii = np.maximum(half.radii[out, up], 1)
+    depths = np.where(half.mask[out, up], half.depth[out, up], np.median(half.depth[out, up]))
+    line = np.column_stack([free, ndimage.median_filter(depths, 9, mode="nearest")])
+    line[1:-1] = ndimage.uniform_filter1d(line, 7, axis=0, mode="nearest")[1:-1]
+    shoulder = _shoulder(line, float(np.median(radii[: len(radii) // 2])), armpit, half)
+    span = line[-1] - shoulder
+    length = float(np.hypot(*span[:2]))
+    slenderness = length / radii.mean()
+    if span[1] > 0.5 * length or not 0.33 < shoulder[1] / half.height < 0.93:
+        return None
+    if length < 0.17 * half.height or slenderness < 3.5:
+        return None
+
+    # The line's first stretch bends towards the middle of the chest, and is left out.
+    skipped = len(line) // 6
+    line = np.vstack([shoulder, line[skipped:]])
+    shares = np.append(0, np.cumsum(vector.length(np.diff(line, axis=0))))
+    shares /= shares[-1]
+    girths = np.log(ndimage.uniform_filter1d(radii * np.maximum(half.thickness[out, up], 1), 3)[skipped:])
+    narrowest = shares[1:][np.argmin(girths + ((shares[1:] - WRIST) / 0.16) ** 2 + 9 * (shares[1:] > 0.87))]
+    wrist = 0.7 * narrowest + 0.3 * WRIST
+    joints = np.column_stack([np.interp([0, ELBOW * wrist, wrist, 1], shares, values) for values in line.T])
+    return Arm(joints, length / half.height * min(1, slenderness / 8), float(armpit[0]))
+
+
+def _armpit(way: Ints, half: Half, crotch: int) -> Floats | None:
+    """(2,) the highest and inmost point of the trunk's outline that the way passes over."""
+    rows = np.arange(crotch, half.height)
+    edges = half.widths[rows]
+    under = ((way[:, :1] >= edges) & (way[:, 1:] > rows)).any(0) & half.mask[0, rows]
+    if not under.any():
+        return None
+    best = np.where(under, rows - 0.7 * edges, -np.inf).argmax()
+    return np.array([edges[best], rows[best]], float)
+
+
+def _shoulder(line: Floats, radius: float, armpit: Floats, half: Half) -> Floats:
+    """Go up the upper arm's axis until over the armpit, or until the top of the shoulder is near."""
+    upper = line[len(line) // 8 : len(line) * 5 // 8]
+    middle = upper.mean(0)
+    inward = vector.normalize(upper[: len(upper) // 2].mean(0) - middle)
+    places = middle + np.arange(len(line) / 2 + 0.2 * half.height)[:, None] * inward
+    out, up = np.rint(places + 1.2 * radius * inward).astype(int).T[:2]
+    inside = (up < half.height) & half.mask[out.clip(0, len(half.mask) - 1), up.clip(0, half.height - 1)]
+    stop = (places[:, 0] <= armpit[0]) | (~inside & (places[:, 1] > armpit[1] + radius))
+    shoulder: Floats = places[stop.argmax() if stop.any() else -1]
+    pixel = int(np.clip(shoulder[0], 0, len(half.mask) - 1)), half.row(shoulder[1])
+    if half.mask[pixel]:
+        shoulder[2] = half.depth[pixel]
+    return shoulder

@@ -1,0 +1,135 @@
+"""Reading one view as a biped: how well it is one, and where its joints would be."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from supple.maths import vector
+from supple.maths.arrays import Floats
+from supple.rig.fitting.arms import Arm, find_arm, hanging_arm
+from supple.rig.fitting.joints import Places, assemble
+from supple.rig.fitting.legs import find_crotch, find_leg, hip_height, toes_ahead
+from supple.rig.fitting.view import Half, View
+
+_LEAST_SYMMETRY = 0.62
+_SHORTEST_LEGS = 0.05  # of the height, like the next
+_ALIKE = 0.04  # sides that differ by less are made the same
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """What a view shows of a biped. Lengths are in voxels."""
+
+    view: View
+
+    @cached_property
+    def flaw(self) -> str | None:
+        """Why it is no biped, if it is none."""
+        view, height = self.view, self.view.both.height
+        if view.symmetry < _LEAST_SYMMETRY:
+            return "its left and right sides are not alike"
+        if view.length > 0.62 * height:
+            return "it is too deep from front to back for a figure that stands on two legs"
+        if self.arms is None:
+            slim = self.crotch > 0.25 * height and view.length < 0.25 * height and self._has_neck
+            return None if slim else "it has no two arms that stand off from a trunk"
+        if max(arm.joints[3, 0] for arm in self.arms) > (0.95 if self.has_legs else 0.65) * height:
+            return "its arms are as long as wings"
+        if not self.has_legs and min(arm.merit for arm in self.arms) < 0.2:
+            return "it has no two legs"
+        return None
+
+    @property
+    def merit(self) -> float:
+        """Higher for the likelier of two views that have no flaw."""
+        height = self.view.both.height
+        arms = min(*(arm.merit for arm in self.arms), 0.4) if self.arms else 0
+        shoulders = self._arms[0].joints[0, 1] / height
+        legs = 0.2 * self.has_legs + min(self.crotch / height, 0.4)
+        return float(2 * self.view.symmetry + 2 * arms + legs + 0.5 * min(shoulders, 0.8) + self.toes)
+
+    @cached_property
+    def crotch(self) -> int:
+        return find_crotch(self.view.both if self.view.symmetry > 0.9 else _either(self.view))
+
+    @property
+    def has_legs(self) -> bool:
+        return self.crotch >= _SHORTEST_LEGS * self.view.both.height
+
+    @cached_property
+    def toes(self) -> float:
+        """Above 0 if the feet point forward; a human's give about 0.07."""
+        return float(np.clip(toes_ahead(self.view.both, self._hip_up), -0.1, 0.1))
+
+    @cached_property
+    def arms(self) -> tuple[Arm, Arm] | None:
+        """The left and the right. They are one and the same unless the sides are posed differently."""
+        halves = [self.view.both, self.view.left, self.view.right]
+        for seen in (halves, [half.without_sheets() for half in halves]):
+            both, left, right = (find_arm(half, self.crotch) for half in seen)
+            if left and right and (not both or _length(both) < 0.85 * min(_length(left), _length(right))):
+                return left, right
+            if both:
+                return both, both
+        return None
+
+    def places(self) -> Places:
+        """Every joint as (left, up, forward)."""
+        view, both = self.view, self.view.both
+        left, right = (find_leg(half, self.crotch, self._hip_up) for half in (view.left, view.right))
+        if view.symmetry > 0.9 or vector.length(left - right).max() < _ALIKE * both.height:
+            left = right = find_leg(both, self.crotch, self._hip_up)
+        shoulders = np.mean([arm.joints[0] for arm in self._arms], axis=0)
+        throat = _throat(both, shoulders[1])
+        rise = throat - shoulders[1]
+        head = throat + min(0.6 * rise, 0.2 * (both.height - throat))
+        midline = both.centres * (0, 1, 1)
+        arms = (self._arms[0].joints, self._arms[1].joints)
+        return assemble(arms, (left, right), throat - 0.35 * rise, head, midline)
+
+    def doubts(self) -> list[str]:
+        """What the shape did not show."""
+        doubts = []
+        if self.arms is None:
+            doubts.append("the arms lie against the body, and were placed by proportion; an A or T pose rigs better")
+        if self.crotch < 0.6 * self._hip_up:
+            doubts.append("the legs are short or hidden, so the hips were placed by proportion; see --hint left_hip")
+        if self.arms and self.arms[0] is not self.arms[1]:
+            doubts.append("the arms differ, and were fitted one by one")
+        return doubts
+
+    @cached_property
+    def _arms(self) -> tuple[Arm, Arm]:
+        both = self.view.both
+        return self.arms or (hanging_arm(both, _throat(both, 0.7 * both.height)),) * 2
+
+    @cached_property
+    def _hip_up(self) -> float:
+        return float(np.mean([hip_height(self.crotch, arm.joints[0, 1], arm.flank) for arm in self._arms]))
+
+    @property
+    def _has_neck(self) -> bool:
+        both = self.view.both
+        throat = _throat(both, 0.7 * both.height)
+        chest = both.widths[both.row(0.88 * throat)]
+        return bool(both.mask[0, throat] and both.widths[throat] < 0.65 * chest)
+
+
+def _throat(half: Half, above: float) -> int:
+    """The row where the body is narrowest between a height and the middle of the head."""
+    rows = np.arange(half.row(above + 2), half.row(above + 2 + 0.6 * (half.height - above)) + 1)
+    shares: Floats = (rows - above) / (half.height - above)
+    return int(rows[np.argmin(np.log(half.widths[rows] + 1) + ((shares - 0.27) / 0.45) ** 2)])
+
+
+def _either(view: View) -> Half:
+    """The thicker of the two sides at each pixel, in which legs that stand differently both show."""
+    both = view.both
+    return Half(np.maximum(view.left.thickness, view.right.thickness), both.depth, both.back, both.front)
+
+
+def _length(arm: Arm) -> float:
+    return float(vector.length(arm.joints[3] - arm.joints[0]))

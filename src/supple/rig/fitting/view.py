@@ -1,0 +1,160 @@
+"""A volume seen from the front, split at its plane of symmetry. Lengths are in voxels.
+
+A place is (out from the midline, up from the soles, forward from the back of the box).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import ndimage
+
+from supple.maths.arrays import Floats, Ints
+from supple.rig.fitting.volume import Mask, Volume
+
+
+@dataclass(frozen=True, eq=False)
+class Half:
+    """One side of a figure, as maps (out, up).
+
+    Attributes:
+        thickness: how much solid lies behind each pixel.
+        depth: how far forward the bulk of that is.
+        back, front: where it begins and ends.
+    """
+
+    thickness: Floats
+    depth: Floats
+    back: Floats
+    front: Floats
+
+    @property
+    def height(self) -> int:
+        return int(self.thickness.shape[1])
+
+    @cached_property
+    def mask(self) -> Mask:
+        """The silhouette."""
+        return self.thickness > 0
+
+    @cached_property
+    def radii(self) -> Floats:
+        """How far each pixel is from the outline. The midline is no part of that."""
+        radii: Floats = ndimage.distance_transform_edt(np.pad(self.mask, ((0, 0), (1, 1))))[:, 1:-1]
+        return radii
+
+    @cached_property
+    def inner(self) -> Mask:
+        """Each row's first stretch of silhouette: the trunk or a leg, without a hand that hangs beside it."""
+        starts = np.diff(self.mask.astype(int), axis=0, prepend=0) > 0
+        inner: Mask = self.mask & (starts.cumsum(0) == 1)
+        return inner
+
+    @cached_property
+    def widths(self) -> Ints:
+        """(up,) where that stretch ends."""
+        widths: Ints = self.mask.argmax(0) + self.inner.sum(0)
+        return widths
+
+    @cached_property
+    def centres(self) -> Floats:
+        """(up, 3) the middle of that stretch, by its bulk. Empty rows are bridged."""
+        bulk = self.inner * self.thickness**2
+        rows, full = np.arange(self.height), np.flatnonzero(bulk.any(0))
+        if not full.size:
+            return np.outer(rows, (0.0, 1.0, 0.0))
+        out, forward = (
+            np.interp(rows, full, (bulk * values).sum(0)[full] / bulk.sum(0)[full])
+            for values in (np.arange(len(bulk))[:, None], self.depth)
+        )
+        return np.column_stack([ndimage.median_filter(out, 5), rows, ndimage.median_filter(forward, 5)])
+
+    def centre(self, up: float) -> Floats:
+        """(3,) the middle of the trunk's half, or of the leg, at a height."""
+        return np.array([self.centres[self.row(up), 0], up, self.centres[self.row(up), 2]])
+
+    def row(self, up: float) -> int:
+        """The row nearest to a height."""
+        return min(max(round(up), 0), self.height - 1)
+
+    def shared_with(self, other: Half) -> Half:
+        """What both sides have, which leaves out a thing held in one hand."""
+        depth = np.where(self.thickness < other.thickness, self.depth, other.depth)
+        back, front = np.maximum(self.back, other.back), np.minimum(self.front, other.front)
+        return Half(np.minimum(self.thickness, other.thickness), depth, back, front)
+
+    def without_sheets(self) -> Half:
+        """Without what is as thin as a cape."""
+        return replace(self, thickness=np.where(self.thickness > 0.025 * self.height, self.thickness, 0))
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A volume stood up along one axis, and looked at along another.
+
+    Attributes:
+        axes: (3, 3) whose rows are its left, up and forward in model space.
+        origin: (3,) the place (0, 0, 0) in model space.
+        step: the side of a voxel there.
+        symmetry: the share of the silhouette that its mirror image covers.
+        length: from back to front, of the middle nine tenths of the bulk.
+    """
+
+    axes: Floats
+    origin: Floats
+    step: float
+    left: Half
+    right: Half
+    symmetry: float
+    length: float
+
+    @cached_property
+    def both(self) -> Half:
+        return self.left.shared_with(self.right)
+
+    def place(self, point: Floats) -> Floats:
+        """A point (3,) of model space as (left, up, forward)."""
+        return self.axes @ (point - self.origin) / self.step
+
+
+def views(volume: Volume) -> Iterator[View]:
+    """The 24 ways in which a model can stand and face. Each is followed by the same from behind."""
+    shape, weights = np.array(volume.solid.shape), volume.core**4 * volume.solid
+    for along in (2, 1, 0):
+        solid, weight = np.moveaxis(volume.solid, along, 2), np.moveaxis(weights, along, 2)
+        last = shape[along] - 1
+        depth = weight @ np.arange(last + 1, dtype=np.float32) / (weight.sum(2) + 1e-30)
+        maps = np.stack([solid.sum(2), depth, solid.argmax(2), last - solid[..., ::-1].argmax(2)])
+        bulk = solid.sum((0, 1)).cumsum()
+        length = float(np.ptp(np.searchsorted(bulk, bulk[-1] * np.array([0.05, 0.95]))))
+        first, second = (axis for axis in range(3) if axis != along)
+        for across, upward, laid in ((first, second, maps), (second, first, maps.swapaxes(1, 2))):
+            fold, symmetry = _mirror(laid[0] > 0)
+            for sign in (1, -1):
+                for facing in (1, -1):
+                    up, forward = sign * np.eye(3)[upward], facing * np.eye(3)[along]
+                    axes = np.array([np.cross(up, forward), up, forward])
+                    seen = laid[:, :, ::sign]
+                    if facing < 0:
+                        seen = np.stack([seen[0], last - seen[1], last - seen[3], last - seen[2]])
+                    left, right = _halves(seen, fold)[:: int(axes[0, across])]
+                    corner = -(up + forward) * (shape - 1) / 2
+                    corner[across] = (fold - shape[across] + 1) / 2
+                    yield View(axes, volume.middle + corner * volume.step, volume.step, left, right, symmetry, length)
+
+
+def _mirror(mask: Mask) -> tuple[int, float]:
+    """Twice the column about which a silhouette is most nearly symmetric, and the share of it that is."""
+    spectrum = np.fft.rfft(mask, 2 * len(mask), axis=0)
+    overlaps = np.fft.irfft((spectrum**2).sum(1)).round()
+    return int(overlaps.argmax()), float(overlaps.max() / mask.sum())
+
+
+def _halves(maps: Floats, fold: int) -> list[Half]:
+    """Maps (4, across, up) cut in two equal sizes, each with an empty column at the outside."""
+    sides = maps[:, (fold + 1) // 2 :], maps[:, fold // 2 :: -1]
+    width = max(side.shape[1] for side in sides) + 1
+    return [Half(*np.pad(side, ((0, 0), (0, width - side.shape[1]), (0, 0)))) for side in sides]
