@@ -8,11 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from supple.maths import vector
-from supple.maths.arrays import Floats, Ints
-from supple.rig.rays import Rays
+from supple.maths.arrays import Bools, Floats, Ints
+from supple.rig.rays import ENCLOSED, Rays
 
-_ENCLOSED = 0.7  # the share of rays from a joint that must meet the mesh
-_STUB = 0.3  # of the bone before it
+_STUB = 0.3  # a bone that is a smaller share of another is too short to count
 _INSET = 0.8  # of the way to the skin, to which a last bone reaches
 
 
@@ -23,6 +22,7 @@ class Bones:
     starts: Floats
     ends: Floats
     owners: Ints
+    last: Bools  # (joint,): whether no other that deforms hangs from it
 
     @staticmethod
     def of(parents: Sequence[int], places: Floats, joints: Sequence[int], rays: Rays) -> Bones:
@@ -36,11 +36,15 @@ class Bones:
             place, below = places[joint], [other for other, holder in enumerate(holders) if holder == joint]
             below = [other for other in below if vector.length(places[other] - place) > 1e-4 * rays.size]
             ends = [places[other] for other in below if other in column]
-            tips = (places[other] for other in below if parents[other] == joint)
-            ends = ends or [tip for tip in tips if rays.encloses(place, tip)]
-            segments += [(place, end, column[joint]) for end in ends or [_tip(parents, places, joint, rays)]]
+            if not ends:
+                tip = _tip(parents, places, joint, rays, places[list(joints)])
+                # A child that is next to the joint is a socket or a prop, and marks no end.
+                marks = [places[other] for other in below if parents[other] == joint]
+                marks = [mark for mark in marks if vector.length(mark - place) > _STUB * vector.length(tip - place)]
+                ends = [mark for mark in marks if rays.encloses(place, mark)] or [tip]
+            segments += [(place, end, column[joint]) for end in ends]
         starts, ends, owners = map(np.array, zip(*segments, strict=True))
-        return Bones(starts, ends, owners)
+        return Bones(starts, ends, owners, ~np.isin(joints, [holders[joint] for joint in joints]))
 
     @property
     def spans(self) -> Floats:
@@ -64,21 +68,23 @@ def deforming(parents: Sequence[int], places: Floats, rays: Rays) -> list[int]:
     for joint, (parent, place) in enumerate(zip(parents, places, strict=True)):
         room = rays.distances(np.broadcast_to(place, ways.shape), ways)[0]
         bone = place - places[parent] if parent >= 0 and joint not in parents else None
-        beyond = np.inf if bone is None else vector.length(_tip(parents, places, joint, rays) - place)
-        if np.isfinite(room).mean() > _ENCLOSED and (bone is None or beyond > _STUB * vector.length(bone)):
+        beyond = np.inf if bone is None else vector.length(_tip(parents, places, joint, rays, places) - place)
+        if np.isfinite(room).mean() > ENCLOSED and (bone is None or beyond > _STUB * vector.length(bone)):
             chosen.append(joint)
     return chosen or list(range(len(parents)))
 
 
-def _tip(parents: Sequence[int], places: Floats, joint: int, rays: Rays) -> Floats:
+def _tip(parents: Sequence[int], places: Floats, joint: int, rays: Rays, others: Floats) -> Floats:
     """Where a last bone ends: in the roomiest direction that does not lead back, the straighter the better."""
     above = parents[joint]
     while above >= 0 and vector.length(places[joint] - places[above]) < 1e-4 * rays.size:
         above = parents[above]
     onward = vector.normalize(places[joint] - places[above]) if above >= 0 else vector.UP
     ways = np.vstack([onward, _sphere(200)])
-    room = rays.distances(np.broadcast_to(places[joint], ways.shape), ways)[0]
-    room = np.where(np.isfinite(room), room, 0)
+    # It may not run on past any of the `others`, as a toe's could up the leg.
+    others = others[vector.length(others - places[joint]) > 1e-4 * rays.size] - places[joint]
+    past = vector.dot(others, others) / np.maximum(ways @ others.T, 1e-30)
+    room = np.minimum(rays.room(places[joint], ways), past.min(1, initial=np.inf))
     best = np.argmax(room * np.maximum(ways @ onward + 0.3, 0))
     tip: Floats = places[joint] + _INSET * room[best] * ways[best]
     return tip

@@ -56,7 +56,7 @@ def diffuse(surface: Surface, bones: Bones, rays: Rays, count: int, progress: Ca
 
 
 def filled_in(surface: Surface, weights: Floats, trusted: Bools) -> Floats:
-    """`weights` (point, joint), with those not `trusted` as smooth as can be. A part that has none keeps them, blurred."""
+    """`weights` (point, joint), with those not `trusted` made smooth. A part that has none keeps its own, blurred."""
     laplacian, masses = _laplacian(surface)
     has_some = (np.bincount(surface.parts, trusted) > 0)[surface.parts]
     blur = np.where(trusted, 0.002, np.where(has_some, 100, 0.02)) * surface.size

@@ -15,7 +15,8 @@ _TOO_LONG = 1.9, 1.6  # of that joint's bone
 def stiffened(weights: Floats, surface: Surface, bones: Bones, everything: bool) -> Floats:
     """`weights` (point, joint), with each slender part that lies along one bone made wholly that bone's.
 
-    Such a part is a greave or a doll's finger, and should not bend. With `everything`, no part may.
+    Such a part is a greave or a doll's finger, and should not bend; nor should a separate head, or any other part that
+    is mostly a last bone's. With `everything`, no part may.
     """
     means, parts = surface.means(weights), surface.parts
     owners = means.argmax(1)
@@ -29,6 +30,7 @@ def stiffened(weights: Floats, surface: Surface, bones: Bones, everything: bool)
     lengthwise = vector.dot(offsets, vector.normalize(spans)[owners[parts]]) ** 2
     long, wide = surface.means(np.column_stack([lengthwise, (vector.dot(offsets, offsets) - lengthwise) / 2])).T
     solid *= curves.smoothstep(np.sqrt(long / np.maximum(wide, 1e-300)), *_SLENDER)
+    solid = np.maximum(solid, bones.last[owners] * curves.smoothstep(means.max(1), *_MOSTLY) * (len(means) > 1))
     solid = np.maximum(solid, everything)[parts]
     weights *= (1 - solid[:, None]).astype(np.float32)
     weights[np.arange(len(parts)), owners[parts]] += solid

@@ -22,8 +22,8 @@ _ALIKE = np.cos(np.radians(40))
 def transfer_weights(body: Character, clothes: Character | Mesh, *, influences: int = 4) -> Character:
     """`body` wearing `clothes`, which must fit it as it stands at rest.
 
-    Cloth that lies close along the skin takes the skin's weights. The rest, such as a skirt between the knees or a loose
-    sleeve beside the ribs, takes them smoothly from the cloth around it.
+    Cloth that lies close along the skin takes the skin's weights. The rest, such as a skirt between the knees or a
+    loose sleeve beside the ribs, takes them smoothly from the cloth around it.
     """
     require_extra("robust_laplacian", "rig", "transferring weights")
     influences = whole("influences", influences, 1, 64)
