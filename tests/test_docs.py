@@ -9,6 +9,7 @@ import pytest
 from support.outside import ROOT, corpus
 
 STAND_INS = {"hero.glb": "characters/m2m_male.glb", "walk.bvh": "bvh/cmu_02_01_walk.bvh", "sarge": "md3/human_bsuit"}
+STAND_INS["statue.obj"] = "meshes/smpl_man.obj"
 PAGES = {
     page.name: samples
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
