@@ -13,6 +13,7 @@ from supple.cli import options, render
 from supple.cli.console import counted, listed, say
 from supple.cli.edits import say_reductions, with_edits
 from supple.cli.reading import Reading, with_reading
+from supple.cli.skinning import Skinning, skinned
 from supple.errors import file_error, warn
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ def animate(
     ] = None,
     view: render.View = "three-quarter",
     size: render.Size = None,
+    skinning: Skinning = None,
 ) -> None:
     """Put motions on a character, with the feet planted."""
     from supple.pipeline.animation import animate_in_detail
@@ -76,21 +78,22 @@ def animate(
         check_output(output)
         edits = replace(edits, fps=None) if framed else edits
     animated = animate_in_detail(character, motions, replace(chosen, edits=edits))
+    figure = skinned(animated.character, skinning)
     if framed:  # a file for each clip, so only for the new ones
-        files = save(animated.character.without_clips().with_clips(*animated.clips), output, fps=fps)
+        files = save(figure.without_clips().with_clips(*animated.clips), output, fps=fps)
     elif order is None:
-        files = save(animated.character, output)
+        files = save(figure, output)
     for source, result in animated.results:
         _summarise(source, result)
     say_reductions(animated.reductions)
     if order is None:
         last, count = animated.clips[-1], len(animated.clips)
         added = f"{last.name} ({last.duration:.2f} s)" if count == 1 else f"{count} new clips"
-        say(f"wrote {listed(output, files)}: {animated.character.name} with {added}")
+        say(f"wrote {listed(output, files)}: {figure.name} with {added}")
         return
     if len(animated.clips) > 1:
         warn(f"{output} shows only the last of {len(animated.clips)} clips; --join makes one of them all")
-    render.deliver(order, animated.character, animated.clips[-1].name)
+    render.deliver(order, figure, animated.clips[-1].name)
 
 
 def _named_after(character: str, motion: str) -> Path:

@@ -9,6 +9,7 @@ from supple.cli import options
 from supple.cli.console import counted, listed, say
 from supple.cli.edits import say_reductions, with_edits
 from supple.cli.reading import Reading, with_reading
+from supple.cli.skinning import Skinning, skinned
 from supple.errors import InvalidValueError
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ def convert(
     vertex_frames: Annotated[
         bool, options.option("--vertex-frames", None, "Bake each frame's vertices: to glTF morphs, .obj or .npz.")
     ] = False,
+    skinning: Skinning = None,
 ) -> None:
     """Write a file in another format, or with its clips edited."""
     from supple.pipeline.description import guesses
@@ -34,7 +36,7 @@ def convert(
     from supple.pipeline.files import blaming, check_output, is_framed, save
 
     check_output(output, vertex_frames)
-    character = reading.load(file, group)
+    character = skinned(reading.load(file, group), skinning)
     if clip:
         with blaming(file):
             character = character.without_clips().with_clips(*(character.clips[name] for name in dict.fromkeys(clip)))

@@ -12,6 +12,7 @@ from supple.cli import options
 from supple.cli.console import counted, say
 from supple.cli.progress import counting
 from supple.cli.reading import Reading, with_reading
+from supple.cli.skinning import Skinning, skinned
 
 if TYPE_CHECKING:
     from supple.model import Character
@@ -44,6 +45,7 @@ def render(
         list[str] | None, typer.Option(metavar="NAME", help="skeleton, contacts or trails; repeat it for several.")
     ] = None,
     motion_blur: Annotated[bool, typer.Option("--motion-blur", help="Blend eight sub-frames into each frame.")] = False,
+    skinning: Skinning = None,
 ) -> None:
     """Draw a clip as a video, a picture, a contact sheet or sprites."""
     from supple.pipeline.description import guesses
@@ -61,7 +63,7 @@ def render(
         overlays=[name.strip() for names in overlay or () for name in names.split(",")],
         motion_blur=motion_blur,
     )
-    character = reading.load(file, group)
+    character = skinned(reading.load(file, group), skinning)
     if guessed := guesses(character):
         say(f"guessed {'; '.join(guessed)}")
     with blaming(file):

@@ -53,7 +53,7 @@ class Frame:
 
     def __init__(self, source: Source, time: float, dt: float) -> None:
         self._source, self._step, self.time, self.dt = source, source.step, time, dt
-        self._threads = source.engine.threads
+        self._threads, self._parents = source.engine.threads, source.engine.skeleton.parents
 
     def __repr__(self) -> str:
         return f"<Frame at {self.time:.3f} s>"
@@ -119,7 +119,8 @@ class Frame:
         """
         weights = self.pose.weights if skinning.require_mesh(mesh).morphs else None
         matrices, places = self._stored
-        return skinning.skin(mesh, matrices, weights, places if world else None, positions, normals, self._threads)
+        world_places = places if world else None
+        return skinning.skin(mesh, self._parents, matrices, weights, world_places, positions, normals, self._threads)
 
     def copy(self) -> Frame:
         """A frame that keeps its values."""
@@ -133,9 +134,8 @@ class Frame:
             for name in ("root_motion", "placement")
             for p in [getattr(self, name)]
         }
-        vars(kept).update(
-            arrays | placements, pose=PoseBuffers.of(self.pose).pose, time=self.time, dt=self.dt, _threads=self._threads
-        )
+        same = {name: getattr(self, name) for name in ("time", "dt", "_threads", "_parents")}
+        vars(kept).update(arrays | placements | same, pose=PoseBuffers.of(self.pose).pose)
         return kept
 
     @property

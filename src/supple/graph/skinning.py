@@ -12,7 +12,7 @@ from supple.errors import InvalidValueError
 from supple.graph.engine import aligned, aligned_empty
 from supple.maths import workers
 from supple.maths.arrays import LANES, Floats, Ints, frozen
-from supple.model import Mesh, Skin
+from supple.model import Mesh, Skin, dual
 
 TILE = 512  # vertices; few enough to stay in the nearest cache between being skinned and being put back in order
 _LEAST_VERTICES, _LEAST_MATRICES = 32_768, 16_384  # fewer are done before another thread could wake
@@ -32,6 +32,7 @@ class Blocks(NamedTuple):
     starts: Ints  # (block + 1,): where each one's influences begin
     slots: Ints  # (influence,)
     weights: Floats  # (influence, lane)
+    leads: Floats  # the same, for dual quaternions: 1 where the influence is the lane's heaviest
     places: Ints  # (vertex,): where each one's position is in `Scratch.moved`
     morphs: Ints  # (target,): among the skeleton's
     targets: Floats  # (target, block, 6, lane)
@@ -42,6 +43,7 @@ class Scratch(NamedTuple):
 
     palette: Floats  # (slot, column, row)
     cofactors: Floats  # the same for normals, under uneven scale
+    motions: Floats  # (slot, 8): dual quaternions
     morphed: Floats  # (block, 6, lane)
     moved: Floats  # (block, 2, lane, 4): positions and normals, in the order of lanes 0, 4, 1, 5, 2, 6, 3, 7
 
@@ -60,7 +62,7 @@ class _Prepared:
     def scratch(self) -> Scratch:
         if not hasattr(self._local, "scratch"):
             slots, blocks = self.blocks.binds.shape, TILE // LANES
-            shapes = slots, slots, (blocks, 6, LANES), (blocks, 2, LANES, 4)
+            shapes = slots, slots, (slots[0], 8), (blocks, 6, LANES), (blocks, 2, LANES, 4)
             self._local.scratch = Scratch(*(aligned(np.zeros(shape, np.float32)) for shape in shapes))
         scratch: Scratch = self._local.scratch
         return scratch
@@ -91,6 +93,7 @@ def palette(mesh: Mesh, matrices: Floats, out: Floats | None, threads: int) -> F
 
 def skin(
     mesh: Mesh,
+    parents: Ints,
     matrices: Floats,
     weights: Floats | None,
     places: Floats | None,
@@ -108,9 +111,10 @@ def skin(
     positions, normals = _buffer("positions", positions, shape), _buffer("normals", normals, shape)
     if np.may_share_memory(positions, normals):
         raise InvalidValueError("positions and normals overlap; give each a buffer of its own")
+    links = dual.links(mesh.binding, parents) if mesh.binding.method == "dual-quaternion" else None
     arrays = matrices, weights, _NO_PLACES if places is None else places, positions, normals
     workers.share(
-        lambda _, first, end: prepared.kernel(prepared.blocks, prepared.scratch(), *arrays, first, end),
+        lambda _, first, end: prepared.kernel(prepared.blocks, links, prepared.scratch(), *arrays, first, end),
         len(matrices) * prepared.tiles,
         threads,
         prepared.least_tiles,
@@ -157,6 +161,9 @@ def _blocks(mesh: Mesh) -> Blocks:
     order = _sorted_by_slots(binding)
     lanes = np.pad(order, (0, -count % LANES), "edge").reshape(-1, LANES)
     used, starts, slots, weights = _influences(binding, lanes)
+    leads = np.zeros((0, LANES), bool)
+    if binding.method == "dual-quaternion":
+        leads = used[slots, None] == np.repeat(binding._heaviest_slots[lanes], np.diff(starts), axis=0)
     rank = np.argsort(order) % TILE
     places = rank // LANES * 8 * LANES + rank % 4 * 8 + rank % LANES // 4 * 4
     targets = aligned_empty((len(morphs.indices) if morphs else 0, len(lanes), 6, LANES))
@@ -171,6 +178,7 @@ def _blocks(mesh: Mesh) -> Blocks:
         starts.astype(np.uint32),
         slots.astype(np.uint16),
         aligned(weights),
+        aligned(leads.astype(np.float32)),
         places.astype(np.uint16),
         morphs.indices.copy() if morphs else np.empty(0, np.int32),
         targets,

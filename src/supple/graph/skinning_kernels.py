@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from supple.graph import dual_kernels
 from supple.graph import layout as at
 from supple.maths import kernels as k
 from supple.maths import simd
 from supple.maths.arrays import LANES, Floats, Ints
 from supple.maths.jit import inline, kernel, routine
 from supple.maths.simd import Lanes
+from supple.model.dual_kernels import split
 
 if TYPE_CHECKING:
     from supple.graph.skinning import Blocks, Scratch
+    from supple.model.dual import Links
 
 _REST, _MOVED = 6 * LANES, 8 * LANES  # the floats of a block before skinning, and after
 _NORMALS = 4 * LANES  # where they begin in a skinned block
@@ -220,6 +223,7 @@ def _unsort(moved: Floats, places: Ints, points: Floats, normals: Floats) -> Non
 @kernel
 def skin(
     mesh: Blocks,
+    links: Links | None,
     scratch: Scratch,
     matrices: Floats,
     weights: Floats,
@@ -232,6 +236,7 @@ def skin(
     """Tiles `first` to `end` of the crowd, counted a character after another, into (character, vertex, 3).
 
     `weights` are the morphs', and are empty if the mesh has none; `places` are empty for model space.
+    `links` are for dual quaternions. With None, Numba compiles no code for those.
     """
     size = len(scratch.moved)
     tiles, uneven = (len(mesh.rest) + size - 1) // size, False
@@ -243,6 +248,8 @@ def skin(
                 _multiply(_columns(matrices, joint), mesh.binds, slot, scratch.palette, slot)
             if len(places):
                 _place(places[character, at.PLACE :], scratch.palette)
+            if links is not None:
+                split(links, scratch.palette, scratch.motions)
             uneven = _is_uneven(scratch.palette)
             if uneven:
                 _for_normals(scratch.palette, scratch.cofactors)
@@ -252,4 +259,6 @@ def skin(
         _move(mesh, start, stop, rest, scratch, points[character][own], normals[character][own])
         if uneven:
             _mend_normals(mesh, start, stop, rest, scratch)
+        if links is not None:
+            dual_kernels.move(mesh, start, stop, scratch)
         _unsort(scratch.moved, mesh.places[own], points[character][own], normals[character][own])

@@ -17,7 +17,7 @@ from supple.model.clip import Clip, Clips
 from supple.model.deform import DeformedMesh, deform
 from supple.model.face import Expression
 from supple.model.fields import set_fields, unique_names
-from supple.model.mesh import Mesh
+from supple.model.mesh import Mesh, SkinningMethod, skinning_method
 from supple.model.pose import Pose, require_fit
 from supple.model.skeleton import Skeleton
 
@@ -104,9 +104,15 @@ class Character:
         """The character with this map from VRM's role names to joint names in place of its own."""
         return replace(self, skeleton=self.skeleton.with_humanoid(roles))
 
-    def with_expressions(self, expressions: Mapping[str, Expression | None]) -> Character:
-        """The character with these expressions over its own. None takes one away."""
+    def with_expressions(self, expressions: Mapping[str, Expression | Mapping[str, float] | None]) -> Character:
+        """The character with these expressions over its own. Morphs' weights by name will do; None takes one away."""
         return replace(self, skeleton=self.skeleton.with_expressions(expressions))
+
+    def with_skinning(self, method: SkinningMethod) -> Character:
+        """The character with every skin blended by `method`: "linear" or "dual-quaternion"."""
+        skinning_method(method)
+        meshes = (replace(mesh, skin=replace(mesh.skin, method=method)) if mesh.skin else mesh for mesh in self.meshes)
+        return replace(self, meshes=tuple(meshes))
 
     def with_prop(
         self,

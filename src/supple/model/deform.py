@@ -1,4 +1,4 @@
-"""Morph targets and linear blend skinning."""
+"""Morph targets and skinning."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from supple.maths import vector
 from supple.maths.arrays import Floats, Ints, frozen
+from supple.model import dual
 from supple.model.mesh import Mesh, Skin
 from supple.model.pose import Pose, rows
 
@@ -31,24 +32,19 @@ class DeformedMesh:
 
 def deform(mesh: Mesh, pose: Pose) -> DeformedMesh:
     """`mesh` in a `pose` of its skeleton."""
-    from supple.model import skinning_kernels
-
-    shape, skin, weights = pose.shape, mesh.binding, pose.weights
-    palette = (pose.matrices(skin.joints) @ skin.bind_matrices).reshape(math.prod(shape), len(skin.joints), 4, 4)
     points, normals = mesh.positions[None], mesh.vertex_normals[None]
-    if mesh.morphs and (amounts := frozen(rows(weights, 1)[:, mesh.morphs.indices], np.float32)).any():
+    if mesh.morphs and (amounts := frozen(rows(pose.weights, 1)[:, mesh.morphs.indices], np.float32)).any():
         points = _morphed(mesh.positions, mesh.morphs.positions, amounts)
         if mesh.morphs.normals is not None:
             normals = _morphed(mesh.vertex_normals, mesh.morphs.normals, amounts)
-    out_points, out_normals = np.empty((2, len(palette), len(mesh.positions), 3), np.float32)
-    skinning_kernels.skin(_columns(palette), skin.slots, skin.weights, points, normals, out_points, out_normals)
-    per_pose = mesh.positions.shape
-    return DeformedMesh(mesh, out_points.reshape(*shape, *per_pose), out_normals.reshape(*shape, *per_pose))
+    return DeformedMesh(mesh, *_skinned(mesh.binding, pose, points, normals))
 
 
 def skinned_points(mesh: Mesh, pose: Pose) -> Floats:
     """(..., vertex, 3): as `deform`, without morphs or normals; quicker for a few vertices in many poses."""
     skin = mesh.binding
+    if skin.method == "dual-quaternion":
+        return _skinned(skin, pose, mesh.positions[None], mesh.positions[None])[0]
     # Each vertex, weighted into each slot that moves it, turns skinning into one product of matrices.
     shares = np.zeros((len(mesh.positions), len(skin.joints)), np.float32)
     np.add.at(shares, (np.arange(len(shares))[:, None], skin.slots), skin.weights)
@@ -78,8 +74,28 @@ def picked(mesh: Mesh, vertices: Ints) -> Mesh:
     slots, weights = skin.slots[vertices], skin.weights[vertices]
     used, slots = np.unique(np.where(weights > 0, slots, skin._heaviest_slots[vertices, None]), return_inverse=True)
     points = mesh.positions[vertices]
-    own_skin = Skin(skin.joints[used], skin.bind_matrices[used], slots.reshape(weights.shape), weights)
+    own_skin = Skin(skin.joints[used], skin.bind_matrices[used], slots.reshape(weights.shape), weights, skin.method)
     return Mesh(points, np.empty((0, 3), int), skin=own_skin)
+
+
+def _skinned(skin: Skin, pose: Pose, points: Floats, normals: Floats) -> tuple[Floats, Floats]:
+    """Each (..., vertex, 3), from `points` and `normals` (pose, vertex, 3), or (1, vertex, 3) for all poses."""
+    from supple.model import skinning_kernels
+
+    count = math.prod(pose.shape)
+    palette = (pose.matrices(skin.joints) @ skin.bind_matrices).reshape(count, len(skin.joints), 4, 4)
+    out_points, out_normals = np.empty((2, count, len(skin.slots), 3), np.float32)
+    if skin.method == "linear":
+        skinning_kernels.skin(_columns(palette), skin.slots, skin.weights, points, normals, out_points, out_normals)
+    else:
+        from supple.model import dual_kernels
+
+        links = dual.links(skin, pose.skeleton.parents)
+        stretches, motions = dual.split(links, palette[:, links.used])
+        skinning_kernels.skin(_columns(stretches), links.slots, skin.weights, points, normals, out_points, out_normals)
+        dual_kernels.move(links, skin.weights, motions, out_points, out_normals)
+    shape = (*pose.shape, len(skin.slots), 3)
+    return out_points.reshape(shape), out_normals.reshape(shape)
 
 
 def _morphed(base: Floats, targets: Floats, amounts: Floats) -> Floats:

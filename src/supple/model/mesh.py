@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias, cast, get_args
 
 import numpy as np
 
@@ -14,7 +14,16 @@ from supple.maths import vector
 from supple.maths.arrays import Floats, Ints, check_indices, checked, frozen
 from supple.model.fields import set_fields
 
+SkinningMethod: TypeAlias = Literal["linear", "dual-quaternion"]
+
 _ALPHA_MODES = ("opaque", "mask", "blend")
+
+
+def skinning_method(name: Any) -> SkinningMethod:
+    """`name`, refused unless it is one."""
+    if not isinstance(name, str) or name not in get_args(SkinningMethod):
+        raise unknown_name("skinning method", name, get_args(SkinningMethod))
+    return cast(SkinningMethod, name)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -53,14 +62,17 @@ class Skin:
         bind_matrices: (slot, 4, 4) from the mesh's space to each joint's; glTF's inverse bind matrices.
         slots: (vertex, n) the slots that move each vertex, for any n.
         weights: (vertex, n) their shares. Each row is made to sum to 1; one that is all zero follows its first slot.
+        method: "linear", which is glTF's, or "dual-quaternion", which keeps the girth of a bent or twisted joint.
     """
 
     joints: Ints
     bind_matrices: Floats
     slots: Ints
     weights: Floats
+    method: SkinningMethod = "linear"
 
     def __post_init__(self) -> None:
+        skinning_method(self.method)
         joints = checked("a skin's joints", self.joints, (None,), np.int32)
         slots = checked("a skin's slots", self.slots, (None, None), np.uint16)
         weights = checked("a skin's weights", self.weights, slots.shape).copy()
@@ -78,7 +90,7 @@ class Skin:
         )
 
     def __repr__(self) -> str:
-        return f"<Skin: {len(self.joints)} joints, {self.slots.shape[1]} weights a vertex>"
+        return f"<Skin: {len(self.joints)} joints, {self.slots.shape[1]} weights a vertex, {self.method}>"
 
     @cached_property
     def _heaviest_slots(self) -> Ints:

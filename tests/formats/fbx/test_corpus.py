@@ -44,7 +44,7 @@ def test_a_frame_matches_the_authoring_tools_own(row):
 
 
 def test_what_is_approximated_is_named():
-    assert "dual quaternion skinning is approximated" in read(f"fbx/{DUAL_QUATERNIONS}")[1][0]
+    assert "a mix of dual quaternion and linear skinning" in read(f"fbx/{DUAL_QUATERNIONS}")[1][0]
     assert "shear from scale" in read(f"fbx/{PER_AXIS}")[1][0]
 
 

@@ -145,7 +145,7 @@ class Extraction:
             }
             for cluster in skin.clusters
         ]
-        return {"dual_quaternion": is_mixed or method == methods.DUAL_QUATERNION, "clusters": clusters}
+        return {"dual_quaternion": method == methods.DUAL_QUATERNION, "mixed": is_mixed, "clusters": clusters}
 
     def _channel(self, channel: Held) -> Record:
         shapes = [

@@ -72,8 +72,8 @@ def _losses(scene: Record, nodes: Nodes, seen: list[int], unseen: list[int], str
     meshes = {joint: scene["meshes"][nodes.records[joint]["mesh"]] for joint in seen}
     per_axis = {nodes.parents[j] for j, node in enumerate(nodes.records) if node["inherit"] == "COMPONENTWISE_SCALE"}
     found = {
-        "dual quaternion skinning is approximated by linear blending, which thins a twisted joint, in {}": [
-            joint for joint, mesh in meshes.items() if any(skin["dual_quaternion"] for skin in mesh["skins"])
+        "a mix of dual quaternion and linear skinning is taken as linear, which thins a twisted joint, in {}": [
+            joint for joint, mesh in meshes.items() if any(skin["mixed"] for skin in mesh["skins"])
         ],
         "shear from scale inherited axis by axis (RrSs) is approximated, exactly on each frame, by the new joints {}": [
             nodes.scaler_of[parent] for parent in sorted(per_axis.intersection(nodes.scaler_of))

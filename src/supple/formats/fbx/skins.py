@@ -38,4 +38,5 @@ def read_skin(mesh: Record, joint: int, nodes: Nodes, spend: Callable[[int], Non
         by_vertex[loose, 0] = len(joints)
         joints.append(joint)
         binds.append(matrix(nodes.records[joint]["geometry"]))
-    return Skin(np.array(joints), np.array(binds), by_vertex, shares)
+    is_dual = mesh["skins"][0]["dual_quaternion"]
+    return Skin(np.array(joints), np.array(binds), by_vertex, shares, "dual-quaternion" if is_dual else "linear")

@@ -12,6 +12,7 @@ from supple.formats.gltf import textures
 from supple.formats.gltf.accessors import INDEX_DATA, VERTEX_DATA, Accessor, Accessors
 from supple.formats.gltf.carried import KEY, MeshData
 from supple.formats.gltf.read_nodes import Rig
+from supple.formats.gltf.skin_extras import read_method
 from supple.formats.gltf.tree import Json, put
 from supple.maths import vector
 from supple.maths.arrays import Floats, Ints, check_indices, checked, frozen
@@ -82,7 +83,7 @@ class MeshReader:
             shape,
             name=name,
             joint=joint,
-            skin=None if skin is None else self._skin(key, primitive["attributes"], skin, place),
+            skin=None if skin is None else self._skin(key, primitive, skin, place),
             morphs=shape.morphs
             and _changed(shape.morphs, indices=frozen(shape.morphs.indices + morphs.start, np.int32)),
             carried={KEY: MeshData(self._token, name, key[0], mesh, primitive, skin, names)},
@@ -123,13 +124,14 @@ class MeshReader:
             return corners[np.stack([first, first + 1 + first % 2, first + 2 - first % 2], axis=1)]
         return corners[np.stack([first + 1, first + 2, 0 * first], axis=1)]
 
-    def _skin(self, key: tuple[int, int], attributes: Json, index: int, place: str) -> Skin:
+    def _skin(self, key: tuple[int, int], primitive: Json, index: int, place: str) -> Skin:
         joints, bind_matrices = self._skins[index]
         if key not in self._weights:
-            slots, weights = _influences(attributes, len(joints))
+            slots, weights = _influences(primitive["attributes"], len(joints))
             if (weights < 0).any():
                 warn(f"{self._path}: raised the negative skin weights of {place} to zero")
-            self._weights[key] = Skin(joints, bind_matrices, slots, np.maximum(weights, 0))
+            method = read_method(self._path, primitive, place)
+            self._weights[key] = Skin(joints, bind_matrices, slots, np.maximum(weights, 0), method)
         check_indices("JOINTS", self._weights[key].slots, len(joints))
         return _changed(self._weights[key], joints=joints, bind_matrices=bind_matrices)
 

@@ -9,6 +9,7 @@ from supple.errors import warn
 from supple.formats.gltf.accessors import INDEX_DATA, VERTEX_DATA, Accessor
 from supple.formats.gltf.carried import MeshData, carried_by
 from supple.formats.gltf.read_meshes import TRIANGLES, rgba
+from supple.formats.gltf.skin_extras import with_method
 from supple.formats.gltf.tree import Json, put, without
 from supple.formats.gltf.write_materials import Materials
 from supple.maths import vector
@@ -37,7 +38,7 @@ def primitive(mesh: Mesh, morphs: Sequence[int], materials: Materials, token: st
     attributes = _with_uvs(_with_shape(attributes, mesh), mesh, *uv_sets)
     spec["attributes"] = attributes | (_influences(mesh.skin) if mesh.skin else {})
     put(spec, "targets", _targets(mesh, morphs, old.get("targets", []), attributes))
-    return spec | _topology(mesh, old)
+    return with_method(spec, mesh.skin) | _topology(mesh, old)
 
 
 def unit_length(vectors: Floats, fallback: Sequence[float]) -> Floats:

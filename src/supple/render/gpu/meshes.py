@@ -8,7 +8,7 @@ import numpy as np
 
 from supple.maths import transform, vector
 from supple.maths.arrays import Floats
-from supple.model import Material, Mesh
+from supple.model import Material, Mesh, dual
 from supple.render.camera import Camera
 from supple.render.gpu.device import UNITS, Device
 from supple.render.gpu.paint import Paint, is_unlit
@@ -91,14 +91,27 @@ class Batch:
         depth: how far toward the camera they are on average.
     """
 
-    def __init__(self, device: Device, mesh: GpuMesh, palettes: Floats, weights: Floats, camera: Camera) -> None:
-        """`palettes` (count, slot, 4, 4) start from the mesh's space, and `weights` are (count, target)."""
-        self._device, self._mesh = device, mesh
+    def __init__(
+        self,
+        device: Device,
+        mesh: GpuMesh,
+        palettes: Floats,
+        weights: Floats,
+        camera: Camera,
+        links: dual.Links | None = None,
+    ) -> None:
+        """`palettes` (count, slot, 4, 4) start from the mesh's space, and `weights` are (count, target).
+
+        With `links`, the mesh is skinned by dual quaternions.
+        """
+        self._device, self._mesh, self._links = device, mesh, links
         self.is_sheer = mesh.material.alpha_mode == "blend"
         # A skinned vertex lies between the places where its slots would each put it, so within their boxes.
         centres = transform.apply(palettes, mesh.centres)
         swollen = mesh.halves + (np.abs(weights).max(0) @ mesh.morph_reach).astype(np.float32)
         halves = np.einsum("csij,sj->csi", np.abs(palettes[..., :3, :3]), swollen)
+        if links:  # it then swings round between those places, so each box is given room to turn
+            halves = np.repeat(vector.length(halves)[..., None], 3, axis=-1)
         self.boxes = Boxes(centres.reshape(-1, 3), halves.reshape(-1, 3))
 
         depths = centres.mean(1) @ camera.axes[2]
@@ -109,7 +122,7 @@ class Batch:
         x, y, z = palettes[order, mesh.main_slot, :3, :3].astype(np.float64).transpose(2, 0, 1)
         mirrored = vector.dot(x, vector.cross(y, z)) < 0
         self._groups = [
-            (winding, len(chosen), *self._tables(palettes[chosen, :, :3], weights[chosen]))
+            (winding, len(chosen), *self._tables(palettes[chosen], weights[chosen]))
             for winding, chosen in (("cw", order[~mirrored]), ("ccw", order[mirrored]))  # the picture's Y is down
             if len(chosen)
         ]
@@ -130,7 +143,11 @@ class Batch:
         gl.disable(device.api.CULL_FACE)
 
     def _tables(self, palettes: Floats, weights: Floats) -> tuple[dict[str, Any], int]:
-        tables, active = {"palette": self._device.table(palettes)}, np.flatnonzero(weights.any(0))
+        rows = palettes[:, :, :3]
+        if self._links:
+            stretches, motions = dual.split(self._links, palettes)
+            rows = np.concatenate([stretches[:, :, :3], motions.reshape(len(motions), -1, 2, 4)], axis=2)
+        tables, active = {"palette": self._device.table(rows)}, np.flatnonzero(weights.any(0))
         if len(active):
             amounts = np.zeros((len(weights), len(active), 4), np.float32)
             amounts[..., 0], amounts[..., 1] = active, weights[:, active]
@@ -143,6 +160,7 @@ class Batch:
         features = {
             "TEXTURED": "image" in mesh.textures,
             "MORPHED": active_morphs > 0,
+            "DUAL": self._links is not None,
             "CUT_OUT": material.alpha_mode != "opaque",
             "SHEER": stage == "sheer",
             "UNLIT": mesh.unlit,

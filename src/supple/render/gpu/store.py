@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
-from supple.model import Billboard, Character, Mesh, Placement
+from supple.model import Billboard, Character, Mesh, Placement, dual
 from supple.render.camera import Camera
 from supple.render.gpu.cards import Cards, atlas_texture
 from supple.render.gpu.device import Device
@@ -44,9 +44,10 @@ class Store:
         placing = Placement(placement.translation - camera.target, placement.heading).matrices()
         joints = placing.astype(np.float32)[:, None] @ figure.matrices
         if has_surface(character):
-            for mesh in (self._mesh(mesh) for mesh in character.meshes if len(mesh.triangles)):
+            for mesh, skin in ((self._mesh(mesh), mesh.binding) for mesh in character.meshes if len(mesh.triangles)):
+                links = dual.links(skin, character.skeleton.parents) if skin.method == "dual-quaternion" else None
                 palettes = joints[:, mesh.joints] @ mesh.bind_matrices
-                yield Batch(self._device, mesh, palettes, figure.weights[:, mesh.morph_indices], camera)
+                yield Batch(self._device, mesh, palettes, figure.weights[:, mesh.morph_indices], camera, links)
             return
         if character not in self._bones:
             self._bones[character] = Bones.of(character)
