@@ -63,7 +63,8 @@ def test_every_vertex_of_a_character_follows_bones_near_it_that_deformed_before(
     points = np.concatenate([shape.positions for shape in new.deform() if shape.mesh.skin])
     places, size = hero.skeleton.rest.positions(), np.ptp(points, axis=0).max()
     further = vector.length(places[after.argmax(1)] - points) - vector.length(places[before.argmax(1)] - points)
-    assert np.quantile(further, 0.998) < 0.25 * size  # a vertex that was left behind would follow the first joint
+    assert np.quantile(further, 0.95) < 0.15 * size
+    assert further.max() < 0.4 * size  # a vertex that was left behind would follow the first joint
 
 
 def test_a_reweighted_file_is_valid_and_stands_as_it_did(tmp_path):
@@ -104,7 +105,7 @@ def test_seams_islands_shells_and_degenerate_triangles_leave_no_vertex_behind():
 
 def test_fingers_beside_a_thigh_do_not_follow_it_nor_it_them():
     skeleton = Skeleton(
-        ["thigh", "knee", "finger", "nail"], [-1, 0, -1, 2], [(0, 0, 0), (0, 1, 0), (0.23, 0.4, 0), (0, 0.2, 0)]
+        ["thigh", "knee", "finger", "nail"], [-1, 0, -1, 2], [(0, 0.05, 0), (0, 0.9, 0), (0.23, 0.41, 0), (0, 0.18, 0)]
     )
     thigh, finger = tube((0, 0), (0, 1), 0.2), tube((0.23, 0.4), (0.23, 0.6), 0.025)
     bound = rig.bind(together(thigh, finger), skeleton, joints=["thigh", "finger"])

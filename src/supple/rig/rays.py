@@ -9,7 +9,7 @@ from supple.rig.surface import Surface
 
 ENCLOSED = 0.7  # a point is inside if this share of the rays from it meet the mesh
 _STEP = 1e-5  # of the size; past a hit, so that it is not found again
-_GAP = 0.01  # of the size; parts that are nearer are taken to touch
+_GAP = 1e-3  # of the size; parts that are nearer are taken to touch
 _MOST_HITS = 12
 
 
@@ -25,7 +25,7 @@ class Rays:
             surface.points.mean(0),
             surface.parts[surface.triangles[:, 0]],
         )
-        self._surface, self._scene = surface, rtcore_scene.EmbreeScene()
+        self._surface, self._scene = surface, rtcore_scene.EmbreeScene(robust=True)  # or rays slip through edges
         if len(surface.triangles):
             mesh_construction.TriangleMesh(
                 self._scene, self._scaled(surface.points), surface.triangles.astype(np.int32)

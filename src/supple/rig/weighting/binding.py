@@ -77,7 +77,7 @@ def reweight(
         part: replace(part, skin=_reskinned(part.binding, moving[own], weights[own], bound, space))
         for (part, own), space in zip(_spans(parts), spaces, strict=True)
     }
-    return replace(character, meshes=[new.get(mesh, mesh) for mesh in character.meshes])
+    return replace(character, meshes=tuple(new.get(mesh, mesh) for mesh in character.meshes))
 
 
 def _spans(meshes: Sequence[Mesh]) -> list[tuple[Mesh, slice]]:

@@ -12,6 +12,7 @@ from supple.maths.arrays import Bools, Floats, Ints
 from supple.rig.rays import ENCLOSED, Rays
 
 _STUB = 0.3  # a bone that is a smaller share of another is too short to count
+_IN_THE_WAY = 0.7  # the squared cosine within which a joint is ahead
 _INSET = 0.8  # of the way to the skin, to which a last bone reaches
 
 
@@ -37,14 +38,14 @@ class Bones:
             below = [other for other in below if vector.length(places[other] - place) > 1e-4 * rays.size]
             ends = [places[other] for other in below if other in column]
             if not ends:
-                tip = _tip(parents, places, joint, rays, places[list(joints)])
+                tip = _tip(parents, places, joint, rays)
                 # A child that is next to the joint is a socket or a prop, and marks no end.
                 marks = [places[other] for other in below if parents[other] == joint]
                 marks = [mark for mark in marks if vector.length(mark - place) > _STUB * vector.length(tip - place)]
                 ends = [mark for mark in marks if rays.encloses(place, mark)] or [tip]
             segments += [(place, end, column[joint]) for end in ends]
-        starts, ends, owners = map(np.array, zip(*segments, strict=True))
-        return Bones(starts, ends, owners, ~np.isin(joints, [holders[joint] for joint in joints]))
+        starts, stops, owners = map(np.array, zip(*segments, strict=True))
+        return Bones(starts, stops, owners, ~np.isin(joints, [holders[joint] for joint in joints]))
 
     @property
     def spans(self) -> Floats:
@@ -68,23 +69,27 @@ def deforming(parents: Sequence[int], places: Floats, rays: Rays) -> list[int]:
     for joint, (parent, place) in enumerate(zip(parents, places, strict=True)):
         room = rays.distances(np.broadcast_to(place, ways.shape), ways)[0]
         bone = place - places[parent] if parent >= 0 and joint not in parents else None
-        beyond = np.inf if bone is None else vector.length(_tip(parents, places, joint, rays, places) - place)
+        beyond = np.inf if bone is None else vector.length(_tip(parents, places, joint, rays) - place)
         if np.isfinite(room).mean() > ENCLOSED and (bone is None or beyond > _STUB * vector.length(bone)):
             chosen.append(joint)
     return chosen or list(range(len(parents)))
 
 
-def _tip(parents: Sequence[int], places: Floats, joint: int, rays: Rays, others: Floats) -> Floats:
+def _tip(parents: Sequence[int], places: Floats, joint: int, rays: Rays) -> Floats:
     """Where a last bone ends: in the roomiest direction that does not lead back, the straighter the better."""
-    above = parents[joint]
-    while above >= 0 and vector.length(places[joint] - places[above]) < 1e-4 * rays.size:
-        above = parents[above]
-    onward = vector.normalize(places[joint] - places[above]) if above >= 0 else vector.UP
+    line = [joint]
+    while parents[line[-1]] >= 0:
+        line.append(parents[line[-1]])
+    back = places[line] - places[joint]
+    back = back[vector.length(back) > 1e-4 * rays.size]
+    onward = -vector.normalize(back[0]) if len(back) else vector.UP
     ways = np.vstack([onward, _sphere(200)])
-    # It may not run on past any of the `others`, as a toe's could up the leg.
-    others = others[vector.length(others - places[joint]) > 1e-4 * rays.size] - places[joint]
-    past = vector.dot(others, others) / np.maximum(ways @ others.T, 1e-30)
-    room = np.minimum(rays.room(places[joint], ways), past.min(1, initial=np.inf))
+    # It may not run on past another joint, as a foot's could up the leg.
+    others = places - places[joint]
+    squares, ahead = vector.dot(others, others), ways @ others.T
+    past = np.where((ahead > 1e-4 * rays.size) & (ahead**2 > _IN_THE_WAY * squares), ahead, np.inf)
+    past = np.delete(past, [other for other, parent in enumerate(parents) if parent == joint], axis=1).min(1)
+    room = np.minimum(rays.room(places[joint], ways), past)
     best = np.argmax(room * np.maximum(ways @ onward + 0.3, 0))
     tip: Floats = places[joint] + _INSET * room[best] * ways[best]
     return tip

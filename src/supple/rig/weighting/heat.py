@@ -36,8 +36,7 @@ def diffuse(surface: Surface, bones: Bones, rays: Rays, count: int, progress: Ca
 
     progress("finding the bones that each vertex sees")
     sources, distances = _sources(surface, bones, rays, count)
-    seen = sources.any(1)
-    lit = (surface.means(seen[:, None])[:, 0] >= _LIT)[surface.parts]
+    lit = surface.means(sources.sum(1, keepdims=True))[surface.parts, 0] >= _LIT
     if not lit.any():  # then the bones lie outside, and nearness must do
         lit[:], sources[:] = True, _nearest(surface.points, bones, count)
     progress("spreading the weights")

@@ -13,7 +13,7 @@ _ENOUGH = 0.6  # of the points and of the joints must have twins
 def symmetrized(weights: Floats, surface: Surface, bones: Bones) -> Floats:
     """`weights` (point, joint), each averaged with its mirror image's, if there is a mirror along some axis."""
     starts = bones.starts[np.searchsorted(bones.owners, np.arange(weights.shape[1]))]
-    lines = np.stack([starts, starts + bones.spans / 2], axis=1)
+    lines = np.stack([starts, starts + bones.spans / 20], axis=1)  # the second tells apart joints in one place
     for axis in range(3):
         middle, flip = np.median(starts[:, axis]), np.where(np.arange(3) == axis, -1, 1)
         shift = 2 * middle * (flip < 0)

@@ -9,7 +9,7 @@ import numpy as np
 from supple.errors import InvalidValueError, require_extra, warn
 from supple.maths import vector
 from supple.maths.arrays import Floats, whole
-from supple.model import Character, Mesh, Skin
+from supple.model import Character, Clips, Mesh, Skin
 from supple.rig.standing import standing_meshes
 from supple.rig.surface import Surface
 from supple.rig.weighting.heat import filled_in
@@ -41,7 +41,8 @@ def transfer_weights(body: Character, clothes: Character | Mesh, *, influences: 
     corners = skin.triangles[triangles]
 
     def under(values: Floats) -> Floats:
-        mixed: Floats = sum(values[corners[:, i]] * shares[:, i, None].astype(values.dtype) for i in range(3))
+        a, b, c = (values[corners[:, i]] * shares[:, i, None].astype(values.dtype) for i in range(3))
+        mixed: Floats = a + b + c
         return mixed
 
     gaps = vector.length(under(skin.points) - cloth.points) / skin.size
@@ -56,7 +57,7 @@ def transfer_weights(body: Character, clothes: Character | Mesh, *, influences: 
         replace(part, skin=Skin(joints, binds, slots[points], weights[points]))
         for part, points in zip(parts, np.split(cloth.welded, ends), strict=True)
     ]
-    clips = [replace(clip, skeleton=skeleton) for clip in body.clips]
+    clips = Clips(replace(clip, skeleton=skeleton) for clip in body.clips)
     return replace(body, skeleton=skeleton, meshes=(*body.meshes, *worn), clips=clips)
 
 
