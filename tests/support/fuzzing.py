@@ -13,7 +13,7 @@ import numpy as np
 import supple
 from supple import motion
 from supple.formats import gltf
-from support import robots
+from support import bare, robots
 from support.outside import CORPUS
 
 ODD_WORDS = b"0 -1 1e39 -1e308 1e-320 nan inf 4294967296 65536 99999999999999999999 0x10 , ; { } [ ] null ../x".split()
@@ -100,6 +100,17 @@ def _points():
     ]
 
 
+def _meshes():
+    obj, mtl = bare.OBJ.encode(), bare.MTL.encode()
+    return [
+        Target("a.obj", obj, {"a.mtl": mtl}),
+        Target("a.mtl", mtl, {"a.obj": obj}, "a.obj"),
+        Target("a.stl", bare.binary_stl(bare.TETRAHEDRON)),
+        Target("a.ply", bare.PLY.encode()),
+        Target("a.joints", bare.COW.encode()),
+    ]
+
+
 def targets():
     """By name."""
     asf, amc = _real("asf/16/16.asf"), _lines("asf/16/16_15_walk.amc", 93)
@@ -124,5 +135,6 @@ def targets():
         Target("a.md3", player["head.md3"]),
         Target("animation.cfg", player["animation.cfg"], player),
         *_points(),
+        *_meshes(),
     ]
     return {target.name: target for target in found}

@@ -134,8 +134,11 @@ def _report(character: Character, output: Path) -> None:
     from supple.pipeline.description import guesses
     from supple.rig.placing import points_of
 
-    for phrase in guesses(character):
-        say(f"guessed {phrase}")
+    notes = character.origin.assumed if character.origin else ()
+    if guessed := [phrase for phrase in guesses(character) if phrase not in notes]:
+        say(f"guessed {'; '.join(guessed)}")
+    for note in notes:
+        say(f"note: {note}")
     points = points_of(character)
     held = (
         f"{np.ptp(points[:, 1]):.3g} m tall",

@@ -46,7 +46,10 @@ def read(path: Path, options: ReadOptions | None = None) -> Character:
                 raise line_error(
                     path, line, f"{quoted(words[0])} is already on line {joints[words[0]].line}; rename one"
                 )
-            joints[words[0]] = _joint(path, line, words)
+            joint = _joint(path, line, words)
+            if len(words) == 4 and any(other.parent.lower() in _NO_PARENT for other in joints.values()):
+                raise line_error(path, line, f"{quoted(words[0])} needs a parent before its place, or - for none")
+            joints[words[0]] = joint
     if not joints:
         raise file_error(path, f"it lists no joints; {_FORM}")
     check_limit(path, "joints", len(joints), MAX_JOINTS)
@@ -65,6 +68,15 @@ def _words(text: str) -> list[str]:
         words = ("".join(found).strip() for found in re.findall(rf"{_QUOTED}([^\s;:=|()\[\]{marks}]+)", text))
         return [word for word in words if word]
 
+    for mark in "\t;,":  # a spreadsheet's cells, whose spaces part nothing
+        cells = [cell.strip().strip('"') for cell in text.rstrip(mark).split(mark)]
+        if (
+            len(cells) == 5
+            and all(number(cell) is not None for cell in cells[2:])
+            and cells[0]
+            and '"' not in "".join(cells)
+        ):
+            return cells
     spaced = split("")
     decimal = len(spaced) >= 4 and all(number(word) is not None and word.strip(",") == word for word in spaced[-3:])
     return [word.strip(",") for word in spaced if word.strip(",")] if decimal else split(",")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,11 +10,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from supple.errors import InvalidValueError, NotHumanoidError, unknown_name, warn
+from supple.errors import InvalidValueError, NotHumanoidError, warn
 from supple.maths import transform
 from supple.maths.arrays import Floats, checked, whole
 from supple.model import Character, Origin, Skeleton
-from supple.model.roles import ROLES
 from supple.model.units import JOINT_LIST, parse_unit
 from supple.rig import placing
 from supple.rig.guesses import BARE_FORMATS, unit_for_stature
@@ -24,15 +22,6 @@ from supple.rig.weighting import bind, transfer_weights
 from supple.rig.weighting.shares import Progress
 
 _BELIEVED = 0.3, 5.0  # the heights, in metres, at which the unit that a file declares stands
-_LANDMARKS = {
-    "hip": "UpperLeg",
-    "knee": "LowerLeg",
-    "ankle": "Foot",
-    "toe": "Toes",
-    "elbow": "LowerArm",
-    "wrist": "Hand",
-}
-_LANDMARKS |= {"shoulder": "UpperArm", "collar": "Shoulder"}
 
 
 @dataclass(frozen=True)
@@ -106,18 +95,6 @@ def auto_rig(
     return Character(rigged.skeleton, rigged.meshes, clips, name=character.name, origin=_taken(origin, plan))
 
 
-def role_of(hint: str) -> str:
-    """The VRM role that a hint's name stands for. "left_shoulder" is where the arm begins, and "leftShoulder" VRM's."""
-    if hint in ROLES:
-        return hint
-    names = {f"{side}_{name}": side + part for name, part in _LANDMARKS.items() for side in ("left", "right")}
-    names |= {role: role for role in ROLES} | {"pelvis": "hips"}
-    plain = {re.sub(r"[\W_]", "", name).lower(): role for name, role in reversed(names.items())}
-    if (role := plain.get(re.sub(r"[\W_]", "", str(hint)).lower())) is None:
-        raise unknown_name("joint", hint, names)
-    return role
-
-
 @dataclass(frozen=True)
 class _Size:
     """What is known of how large the figure should be."""
@@ -161,8 +138,7 @@ def _is_typed(skeleton: object) -> bool:
 def _fitted(character: Character, hints: Mapping[str, ArrayLike], size: _Size) -> _Plan:
     from supple.rig.fitting import fit_biped
 
-    places = {role_of(name): checked(f"the hint {name}", place, (3,), np.float64) for name, place in hints.items()}
-    fit = fit_biped(character, places)
+    fit = fit_biped(character, hints)
     stand = transform.compose(np.asarray(fit.shift, float), np.asarray(fit.turn, float), np.ones(3))
     factor, guessed = size.factor(float(np.ptp(transform.apply(stand, placing.points_of(character))[:, 1])), True)
     grow = placing.scaling(factor)
