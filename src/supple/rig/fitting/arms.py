@@ -23,6 +23,7 @@ class Arm(NamedTuple):
     joints: Floats  # (4, 3) the shoulder, elbow, wrist and fingertips
     merit: float  # its length over the figure's height, or less if it is stubby
     flank: float  # how far out the armpit is
+    rivals: int = 0  # how many other things on its side are nearly as much like an arm
 
 
 def find_arm(half: Half, crotch: int) -> Arm | None:
@@ -43,7 +44,7 @@ def find_arm(half: Half, crotch: int) -> Arm | None:
         tips = np.flatnonzero(((reach == ndimage.maximum_filter(reach, 9)) & (reach > 0.12 * half.height))[mask])
         tips = tips[np.argsort(-reach[mask][tips])[:_TIPS_TRIED]]
         if arms := [arm for tip in tips if (arm := _arm_along(pixels[_way(homeward, tip)], half, crotch))]:
-            return max(arms, key=lambda arm: arm.merit)
+            return _best(arms, half.height)
     return None
 
 
@@ -55,6 +56,16 @@ def hanging_arm(half: Half, neck: float) -> Arm:
     joints[:, 0] = np.maximum(outline[[half.row(height) for height in heights]] - 0.035 * neck, 0.05 * neck)
     joints[3, 0] = joints[2, 0]
     return Arm(joints, 0.0, float(joints[0, 0]))
+
+
+def _best(arms: list[Arm], height: int) -> Arm:
+    """The likeliest, with its rivals counted. Those that share a wrist are fingers of one hand."""
+    best, *others = sorted(arms, key=lambda arm: -arm.merit)
+    wrists = [best.joints[2]]
+    for arm in others:
+        if arm.merit > 0.5 * best.merit and vector.length(arm.joints[2] - wrists).min() > 0.12 * height:
+            wrists.append(arm.joints[2])
+    return best._replace(rivals=len(wrists) - 1)
 
 
 def _links(shape: tuple[int, ...], pixels: Ints) -> sparse.csr_array:
@@ -101,8 +112,10 @@ def _arm_along(way: Ints, half: Half, crotch: int) -> Arm | None:
     shares = np.append(0, np.cumsum(vector.length(np.diff(line, axis=0))))
     shares /= shares[-1]
     girths = np.log(ndimage.uniform_filter1d(radii * np.maximum(half.thickness[out, up], 1), 3)[skipped:])
-    narrowest = shares[1:][np.argmin(girths + ((shares[1:] - WRIST) / 0.16) ** 2 + 9 * (shares[1:] > 0.87))]
-    wrist = 0.7 * narrowest + 0.3 * WRIST
+    # Only a great swelling, such as a cartoon's glove, draws the wrist far from its usual place.
+    oddness = np.hypot(1, (shares[1:] - WRIST) / 0.08) * 0.4
+    narrowest = shares[1:][np.where(shares[1:] < 0.85, girths + oddness, np.inf).argmin()]
+    wrist = 0.85 * narrowest + 0.15 * WRIST
     joints = np.column_stack([np.interp([0, ELBOW * wrist, wrist, 1], shares, values) for values in line.T])
     return Arm(joints, length / half.height * min(1, slenderness / 8), float(armpit[0]))
 

@@ -15,8 +15,7 @@ from supple.rig.fitting.legs import find_crotch, find_leg, hip_height, toes_ahea
 from supple.rig.fitting.view import Half, View
 
 _LEAST_SYMMETRY = 0.62
-_SHORTEST_LEGS = 0.05  # of the height, like the next
-_ALIKE = 0.04  # sides that differ by less are made the same
+_SHORTEST_LEGS = 0.05  # of the height
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +37,12 @@ class Figure:
             return None if slim else "it has no two arms that stand off from a trunk"
         if max(arm.joints[3, 0] for arm in self.arms) > (0.95 if self.has_legs else 0.65) * height:
             return "its arms are as long as wings"
+        if self.arms[0].rivals >= 2:
+            return "it has too many limbs"
+        if view.both.mask[0, self.crotch : round(self.shoulders) + 1].sum() < 0.75 * (self.shoulders - self.crotch):
+            return "it has no trunk between its arms and its legs"
+        if self.crotch > 0.85 * self.shoulders:
+            return "its legs reach up to its arms"
         if not self.has_legs and min(arm.merit for arm in self.arms) < 0.2:
             return "it has no two legs"
         return None
@@ -47,13 +52,18 @@ class Figure:
         """Higher for the likelier of two views that have no flaw."""
         height = self.view.both.height
         arms = min(*(arm.merit for arm in self.arms), 0.4) if self.arms else 0
-        shoulders = self._arms[0].joints[0, 1] / height
+        shoulders = self.shoulders / height
         legs = 0.2 * self.has_legs + min(self.crotch / height, 0.4)
-        return float(2 * self.view.symmetry + 2 * arms + legs + 0.5 * min(shoulders, 0.8) + self.toes)
+        return float(3 * self.view.symmetry + 2 * arms + legs + 0.5 * min(shoulders, 0.8) + self.toes)
 
     @cached_property
     def crotch(self) -> int:
-        return find_crotch(self.view.both if self.view.symmetry > 0.9 else _either(self.view))
+        return find_crotch(self.view.both)
+
+    @property
+    def shoulders(self) -> float:
+        """How high they are."""
+        return float(np.mean([arm.joints[0, 1] for arm in self._arms]))
 
     @property
     def has_legs(self) -> bool:
@@ -79,12 +89,10 @@ class Figure:
     def places(self) -> Places:
         """Every joint as (left, up, forward)."""
         view, both = self.view, self.view.both
-        left, right = (find_leg(half, self.crotch, self._hip_up) for half in (view.left, view.right))
-        if view.symmetry > 0.9 or vector.length(left - right).max() < _ALIKE * both.height:
-            left = right = find_leg(both, self.crotch, self._hip_up)
-        shoulders = np.mean([arm.joints[0] for arm in self._arms], axis=0)
-        throat = _throat(both, shoulders[1])
-        rise = throat - shoulders[1]
+        sides = (both, both) if self._stands_evenly else (view.left, view.right)
+        left, right = (find_leg(half, self.crotch, self._hip_up) for half in sides)
+        throat = _throat(both, self.shoulders)
+        rise = throat - self.shoulders
         head = throat + min(0.6 * rise, 0.2 * (both.height - throat))
         midline = both.centres * (0, 1, 1)
         arms = (self._arms[0].joints, self._arms[1].joints)
@@ -111,6 +119,14 @@ class Figure:
         return float(np.mean([hip_height(self.crotch, arm.joints[0, 1], arm.flank) for arm in self._arms]))
 
     @property
+    def _stands_evenly(self) -> bool:
+        """Whether one leg is the other's mirror image, whatever else hangs beside it."""
+        view = self.view
+        shins = slice(view.both.row(self._hip_up / 2) + 1)
+        shared, left, right = (half.mask[:, shins].sum() for half in (view.both, view.left, view.right))
+        return bool(shared >= 0.75 * min(left, right))
+
+    @property
     def _has_neck(self) -> bool:
         both = self.view.both
         throat = _throat(both, 0.7 * both.height)
@@ -123,12 +139,6 @@ def _throat(half: Half, above: float) -> int:
     rows = np.arange(half.row(above + 2), half.row(above + 2 + 0.6 * (half.height - above)) + 1)
     shares: Floats = (rows - above) / (half.height - above)
     return int(rows[np.argmin(np.log(half.widths[rows] + 1) + ((shares - 0.27) / 0.45) ** 2)])
-
-
-def _either(view: View) -> Half:
-    """The thicker of the two sides at each pixel, in which legs that stand differently both show."""
-    both = view.both
-    return Half(np.maximum(view.left.thickness, view.right.thickness), both.depth, both.back, both.front)
 
 
 def _length(arm: Arm) -> float:

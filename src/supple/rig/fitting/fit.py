@@ -17,6 +17,7 @@ from supple.rig.fitting.view import View, views
 from supple.rig.fitting.volume import Volume
 
 _CLEAR_TOES = 0.012  # of the hips' height: feet that point less than this do not tell the front
+_SYMMETRY_SPARED = 0.22
 _HINT_REACH = 0.25  # of the model's size: how far outside its box a hint may be
 
 
@@ -53,8 +54,13 @@ def fit_biped(meshes: Character, hints: Mapping[str, ArrayLike] | None = None) -
     if enough:
         figures = [max(figures, key=lambda figure: hinting.uprightness(figure.view, given))]
 
-    if bipeds := [figure for figure in figures if not figure.flaw]:
-        figure = max(bipeds, key=lambda figure: figure.merit + _custom(figure.view) + _sidedness(figure.view, given))
+    def merit(figure: Figure) -> float:
+        return figure.merit + _face(figure, positions) + _custom(figure.view) + _sidedness(figure.view, given)
+
+    # From the side, an animal is often fairly symmetric too, but much less so than from the front.
+    least_symmetry = max(figure.view.symmetry for figure in figures) - _SYMMETRY_SPARED
+    if bipeds := [figure for figure in figures if figure.view.symmetry > least_symmetry and not figure.flaw]:
+        figure = max(bipeds, key=merit)
         view, places, notes = figure.view, figure.places(), figure.doubts()
         if figure.toes < _CLEAR_TOES and not _sidedness(view, given):
             notes.append("the feet do not show which side is the front; if it is wrong, hint any joint of the left")
@@ -63,7 +69,8 @@ def fit_biped(meshes: Character, hints: Mapping[str, ArrayLike] | None = None) -
         places = hinting.from_hints(view, hinting.seen_in(view, given))
         notes = [f"{figures[0].flaw}, so the skeleton was made from the hints alone"]
     else:
-        likeliest = max(figures, key=lambda figure: figure.view.symmetry + 10 * _custom(figure.view))
+        flawed = [figure for figure in figures if figure.flaw]
+        likeliest = max(flawed, key=lambda figure: figure.view.symmetry + 10 * _custom(figure.view))
         raise NotHumanoidError(
             f"found no biped in a T or A pose: {likeliest.flaw}. If it is one, place {hinting.ENOUGH_IN_WORDS} "
             "with --hint NAME=x,y,z; for any other creature give its joints with --skeleton FILE"
@@ -74,7 +81,9 @@ def fit_biped(meshes: Character, hints: Mapping[str, ArrayLike] | None = None) -
     seen = hinting.seen_in(view, given)
     places = bent(hinting.followed(places, seen), seen)
     origin = view.axes @ view.origin
-    ground = np.array([origin[0], (positions @ view.axes[1]).min(), origin[2] + view.step * places["hips"][2]])
+    heights = positions @ view.axes[1]
+    soles = heights.min() if heights.min() > origin[1] - 2 * view.step else origin[1]
+    ground = np.array([origin[0], soles, origin[2] + view.step * places["hips"][2]])
     skeleton = skeleton_of({joint: origin + view.step * place - ground for joint, place in places.items()})
     return Fit(quaternion.from_matrix(view.axes), -ground, skeleton, DEFORMING, tuple(notes))
 
@@ -101,6 +110,15 @@ def _check_reach(hints: Places, positions: Floats) -> None:
             raise InvalidValueError(
                 f"the hint for {joint} is far outside the mesh, which reaches from {box}; give it in those axes and units"
             )
+
+
+def _face(figure: Figure, positions: Floats) -> float:
+    """A slight liking for a view in which the head has most of its vertices in front, as a face has."""
+    left, up, forward = figure.view.place(positions).T
+    depths = forward[(up > figure.shoulders) & (np.abs(left) < 0.05 * figure.view.both.height)]
+    if not depths.size:
+        return 0.0
+    return 2 * _CLEAR_TOES * float(np.clip(8 * ((depths.mean() - depths.min()) / (np.ptp(depths) + 1e-9) - 0.5), -1, 1))
 
 
 def _custom(view: View) -> float:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from supple.maths.arrays import Floats
+from supple.maths.arrays import Floats, Ints
 from supple.rig.fitting.view import Half
 
 KNEE = 0.51  # of the way from the hip to the ankle
@@ -48,16 +48,23 @@ def find_leg(half: Half, crotch: int, hip_up: float) -> Floats:
 
 def toes_ahead(half: Half, hip_up: float) -> float:
     """How much further the feet reach before the shins than behind them, over the height of the hips."""
-    _, back, front = _foot(half, 0.1 * hip_up)
-    return float((back + front) / 2 - half.centre(0.22 * hip_up)[2]) / hip_up
+    _, back, front = _foot(half, 0.07 * hip_up)
+    rows, sections = _sections(half, hip_up)
+    shin = rows[np.where(rows >= 0.12 * hip_up, sections, np.inf).argmin()]
+    return float((back + front) / 2 - half.centres[shin, 2]) / hip_up
 
 
 def _ankle_height(half: Half, hip_up: float) -> float:
     """Near where the foot has narrowed into the shin."""
-    rows = np.arange(half.row(0.05 * hip_up), half.row(0.35 * hip_up) + 1)
-    sections = ndimage.uniform_filter1d((half.thickness * half.inner).sum(0), 3)[rows]
+    rows, sections = _sections(half, hip_up)
     narrow = rows[np.argmax(sections <= sections.min() + 0.25 * (sections[0] - sections.min()))]
     return 0.5 * float(narrow) + 0.5 * 0.09 * hip_up
+
+
+def _sections(half: Half, hip_up: float) -> tuple[Ints, Floats]:
+    """The rows from the instep to the calf, and the leg's area in each."""
+    rows = np.arange(half.row(0.05 * hip_up), half.row(0.35 * hip_up) + 1)
+    return rows, ndimage.uniform_filter1d((half.thickness * half.inner).sum(0), 3)[rows]
 
 
 def _foot(half: Half, top: float) -> tuple[float, float, float]:

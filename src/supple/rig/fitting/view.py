@@ -115,9 +115,9 @@ class View:
     def both(self) -> Half:
         return self.left.shared_with(self.right)
 
-    def place(self, point: Floats) -> Floats:
-        """A point (3,) of model space as (left, up, forward)."""
-        return self.axes @ (point - self.origin) / self.step
+    def place(self, points: Floats) -> Floats:
+        """Points (..., 3) of model space as (left, up, forward)."""
+        return (points - self.origin) @ self.axes.T / self.step
 
 
 def views(volume: Volume) -> Iterator[View]:
@@ -133,17 +133,20 @@ def views(volume: Volume) -> Iterator[View]:
         first, second = (axis for axis in range(3) if axis != along)
         for across, upward, laid in ((first, second, maps), (second, first, maps.swapaxes(1, 2))):
             fold, symmetry = _mirror(laid[0] > 0)
-            for sign in (1, -1):
+            # A staff that one hand holds may reach below the soles or above the head.
+            rows = np.flatnonzero(laid[0, : fold // 2 + 1].any(0) & laid[0, (fold + 1) // 2 :].any(0))
+            for sign, soles in ((1, rows[0]), (-1, rows[-1])):
                 for facing in (1, -1):
                     up, forward = sign * np.eye(3)[upward], facing * np.eye(3)[along]
                     axes = np.array([np.cross(up, forward), up, forward])
-                    seen = laid[:, :, ::sign]
+                    seen = laid[:, :, rows[0] : rows[-1] + 1][:, :, ::sign]
                     if facing < 0:
                         seen = np.stack([seen[0], last - seen[1], last - seen[3], last - seen[2]])
                     left, right = _halves(seen, fold)[:: int(axes[0, across])]
-                    corner = -(up + forward) * (shape - 1) / 2
-                    corner[across] = (fold - shape[across] + 1) / 2
-                    yield View(axes, volume.middle + corner * volume.step, volume.step, left, right, symmetry, length)
+                    corner = np.zeros(3)
+                    corner[[across, upward, along]] = fold / 2, soles, last * (facing < 0)
+                    origin = volume.middle + (corner - (shape - 1) / 2) * volume.step
+                    yield View(axes, origin, volume.step, left, right, symmetry, length)
 
 
 def _mirror(mask: Mask) -> tuple[int, float]:
