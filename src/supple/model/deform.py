@@ -88,12 +88,10 @@ def _skinned(skin: Skin, pose: Pose, points: Floats, normals: Floats) -> tuple[F
     if skin.method == "linear":
         skinning_kernels.skin(_columns(palette), skin.slots, skin.weights, points, normals, out_points, out_normals)
     else:
-        from supple.model import dual_kernels
-
         links = dual.links(skin, pose.skeleton.parents)
         stretches, motions = dual.split(links, palette[:, links.used])
         skinning_kernels.skin(_columns(stretches), links.slots, skin.weights, points, normals, out_points, out_normals)
-        dual_kernels.move(links, skin.weights, motions, out_points, out_normals)
+        dual.move(links, skin.weights, motions, out_points, out_normals)
     shape = (*pose.shape, len(skin.slots), 3)
     return out_points.reshape(shape), out_normals.reshape(shape)
 

@@ -23,7 +23,8 @@ class Links(NamedTuple):
     parents: Ints  # (slot,) the nearest above each, or else the first in `order`, which has -1
     pivots: Floats  # (slot, 3) each one's joint, in the mesh's space
     slots: Ints  # (vertex, n) those that move each vertex
-    heaviest: Ints  # (vertex,) the one whose sign the others' quaternions take
+    pairs: Ints  # (pair, 2) some vertex's heaviest slot, and one that moves it; far fewer than the vertices
+    pair_of: Ints  # (vertex, n) for each of `slots`
 
 
 _known: WeakKeyDictionary[Skin, tuple[Ints, Links]] = WeakKeyDictionary()
@@ -47,6 +48,13 @@ def split(links: Links, palette: Floats) -> tuple[Floats, Floats]:
     return stretches.swapaxes(2, 3), motions
 
 
+def move(links: Links, weights: Floats, motions: Floats, points: Floats, normals: Floats) -> None:
+    """The second phase, in place in `points` and `normals` (pose, vertex, 3)."""
+    from supple.model import dual_kernels
+
+    dual_kernels.move(links, weights, motions, np.empty((len(links.pairs), 8), np.float32), points, normals)
+
+
 def _linked(skin: Skin, parents: Ints) -> Links:
     slots = np.where(skin.weights > 0, skin.slots, skin._heaviest_slots[:, None])
     used = np.unique(slots)
@@ -61,11 +69,14 @@ def _linked(skin: Skin, parents: Ints) -> Links:
     nearest[order[:1]] = -1
     binds = skin.bind_matrices[used].astype(np.float64)
     pivots = -np.linalg.pinv(binds[:, :3, :3]) @ binds[:, :3, 3:]
+    slots, heaviest = np.searchsorted(used, slots), np.searchsorted(used, skin._heaviest_slots)
+    pairs, pair_of = np.unique(heaviest[:, None] * len(used) + slots, return_inverse=True)
     return Links(
         frozen(used, np.int32),
         frozen(order, np.int32),
         frozen(nearest, np.int32),
         frozen(pivots[..., 0], np.float32),
-        frozen(np.searchsorted(used, slots), np.uint16),
-        frozen(np.searchsorted(used, skin._heaviest_slots), np.uint16),
+        frozen(slots, np.uint16),
+        frozen(np.stack(np.divmod(pairs, len(used)), axis=1), np.uint16),
+        frozen(pair_of.reshape(slots.shape), np.uint32),
     )

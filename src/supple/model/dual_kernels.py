@@ -13,7 +13,7 @@ import numpy as np
 
 from supple.maths import kernels as k
 from supple.maths import simd
-from supple.maths.arrays import Floats
+from supple.maths.arrays import Floats, Ints
 from supple.maths.jit import inline, kernel, routine
 from supple.maths.simd import Lanes
 
@@ -139,22 +139,36 @@ def moved(q: k.Quat, dual: k.Quat, per_square: Lanes, point: k.Vec) -> k.Vec:
 
 
 @inline
-def _blend(links: Links, weights: Floats, motions: Floats, vertex: int) -> Lanes:
-    """A vertex's motion. `q` and `-q` are one rotation, so each is taken on the side of the heaviest."""
-    lead, total = simd.load4(motions, 8 * np.intp(links.heaviest[vertex])), simd.splat8(0)
-    for i in range(weights.shape[1]):
-        weight = weights[vertex, i]
-        if weight != 0:
-            motion = simd.load8(motions, 8 * np.intp(links.slots[vertex, i]))
-            both = simd.low(motion) * lead
-            side = simd.lane(both, 0) + simd.lane(both, 1) + simd.lane(both, 2) + simd.lane(both, 3)
-            total += motion * math.copysign(weight, side)
-    return total
+def _align(pairs: Ints, motions: Floats, aligned: Floats) -> None:
+    """`q` and `-q` are one rotation, so each pair's second motion is taken on the side of its first."""
+    for i in range(len(pairs)):
+        lead, own = motions[pairs[i, 0]], motions[pairs[i, 1]]
+        side = lead[0] * own[0] + lead[1] * own[1] + lead[2] * own[2] + lead[3] * own[3]
+        simd.store(aligned, 8 * i, simd.load8(own, 0) * math.copysign(k.ONE, side))
 
 
 @inline
-def _pair(points: Floats, normals: Floats, vertex: int) -> Lanes:
+def _blend(links: Links, weights: Floats, aligned: Floats, vertices: k.Quat) -> k.Quat:
+    """The motions of four vertices."""
+    a, b, c, d = np.uintp(vertices[0]), np.uintp(vertices[1]), np.uintp(vertices[2]), np.uintp(vertices[3])
+    first = second = third = fourth = simd.splat8(0)
+    for i in range(np.uintp(weights.shape[1])):
+        first += simd.load8(aligned, 8 * np.intp(links.pair_of[a, i])) * weights[a, i]
+        second += simd.load8(aligned, 8 * np.intp(links.pair_of[b, i])) * weights[b, i]
+        third += simd.load8(aligned, 8 * np.intp(links.pair_of[c, i])) * weights[c, i]
+        fourth += simd.load8(aligned, 8 * np.intp(links.pair_of[d, i])) * weights[d, i]
+    return first, second, third, fourth
+
+
+@inline
+def _load(points: Floats, normals: Floats, vertex: int) -> Lanes:
     return simd.join(simd.load3(points, 3 * vertex), simd.load3(normals, 3 * vertex))
+
+
+@inline
+def _store(points: Floats, normals: Floats, vertex: int, both: Lanes) -> None:
+    simd.store3(points, 3 * vertex, simd.low(both))
+    simd.store3(normals, 3 * vertex, simd.high(both))
 
 
 @inline
@@ -168,20 +182,22 @@ def _for_points(v: Lanes) -> Lanes:
 
 
 @kernel
-def move(links: Links, weights: Floats, motions: Floats, points: Floats, normals: Floats) -> None:
-    """The second phase, in place in (pose, vertex, 3): four points in the low lanes, and their normals in the high."""
+def move(links: Links, weights: Floats, motions: Floats, aligned: Floats, points: Floats, normals: Floats) -> None:
+    """See `dual.move`. Four points go through the low lanes as their normals go through the high."""
     last = len(weights) - 1
     for pose in range(len(motions)):
-        own, p, n = motions[pose], points[pose], normals[pose]
+        _align(links.pairs, motions[pose], aligned)
+        p, n = points[pose], normals[pose]
         for a in range(0, len(weights), 4):
             b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
-            first, second = _blend(links, weights, own, a), _blend(links, weights, own, b)
-            x, y, z, w = simd.transpose(first, second, _blend(links, weights, own, c), _blend(links, weights, own, d))
+            blends = _blend(links, weights, aligned, (a, b, c, d))
+            x, y, z, w = simd.transpose(blends[0], blends[1], blends[2], blends[3])
             q = _lows(x), _lows(y), _lows(z), _lows(w)
             dual = _for_points(x), _for_points(y), _for_points(z), _for_points(w)
-            before = simd.transpose(_pair(p, n, a), _pair(p, n, b), _pair(p, n, c), _pair(p, n, d))
+            before = simd.transpose(_load(p, n, a), _load(p, n, b), _load(p, n, c), _load(p, n, d))
             x, y, z = moved(q, dual, 1 / k.dot4(q, q), before[:3])
             after = simd.transpose(x, y, z, z)
-            for i in range(min(4, len(weights) - a)):
-                simd.store3(p, 3 * (a + i), simd.low(after[i]))
-                simd.store3(n, 3 * (a + i), simd.high(after[i]))
+            _store(p, n, a, after[0])
+            _store(p, n, b, after[1])
+            _store(p, n, c, after[2])
+            _store(p, n, d, after[3])
