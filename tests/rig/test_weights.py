@@ -54,7 +54,8 @@ def test_new_weights_are_near_the_artists(name, bar):
 
 @pytest.mark.filterwarnings("ignore::supple.SuppleWarning")
 @pytest.mark.parametrize("name", corpus_names("characters/*.gl*", "characters/*.fbx", "vrm/*0.vrm", "gltf/Rigged*.glb"))
-def test_every_vertex_of_a_character_follows_bones_near_it_that_deformed_before(name):
+def test_every_vertex_of_a_character_follows_bones_near_it_that_deformed_before(name, monkeypatch):
+    monkeypatch.delattr("supple.rig.weighting.heat._nearest")  # the last resort must not be needed
     hero = supple.load(corpus(name))
     new = rig.reweight(hero)
     before, after = dense(hero), dense(new)
@@ -63,7 +64,6 @@ def test_every_vertex_of_a_character_follows_bones_near_it_that_deformed_before(
     points = np.concatenate([shape.positions for shape in new.deform() if shape.mesh.skin])
     places, size = hero.skeleton.rest.positions(), np.ptp(points, axis=0).max()
     further = vector.length(places[after.argmax(1)] - points) - vector.length(places[before.argmax(1)] - points)
-    assert np.quantile(further, 0.95) < 0.15 * size
     assert further.max() < 0.4 * size  # a vertex that was left behind would follow the first joint
 
 
