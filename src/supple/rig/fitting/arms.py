@@ -15,6 +15,7 @@ from supple.rig.fitting.view import Half
 # Shares of the way from the shoulder to the fingertips, and from the shoulder to the wrist.
 WRIST, ELBOW = 0.75, 0.52
 
+_HAND = 0.11  # of the height; a short arm has a hand as long as any
 _TIPS_TRIED = 8
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
@@ -24,6 +25,12 @@ class Arm(NamedTuple):
     merit: float  # its length over the figure's height, or less if it is stubby
     flank: float  # how far out the armpit is
     rivals: int = 0  # how many other things on its side are nearly as much like an arm
+
+    @property
+    def span(self) -> Floats:
+        """(3,) from the shoulder to the fingertips, as seen from the front."""
+        span: Floats = (self.joints[3] - self.joints[0]) * (1, 1, 0)
+        return span
 
 
 def find_arm(half: Half, crotch: int) -> Arm | None:
@@ -90,6 +97,7 @@ def _arm_along(way: Ints, half: Half, crotch: int) -> Arm | None:
         return None
     clear = way[:, 0] >= armpit[0]
     free = way[: int(np.where(clear, vector.length(way - armpit), np.inf).argmin()) + 1][::-1]
+    free = free[: _without_blade(half.radii[tuple(free.T)])]
     if len(free) < 0.08 * half.height:
         return None
     out, up = free.T
@@ -110,14 +118,21 @@ def _arm_along(way: Ints, half: Half, crotch: int) -> Arm | None:
     skipped = len(line) // 6
     line = np.vstack([shoulder, line[skipped:]])
     shares = np.append(0, np.cumsum(vector.length(np.diff(line, axis=0))))
+    usual = float(np.clip(1 - _HAND * half.height / shares[-1], 0.62, WRIST))
     shares /= shares[-1]
     girths = np.log(ndimage.uniform_filter1d(radii * np.maximum(half.thickness[out, up], 1), 3)[skipped:])
     # Only a great swelling, such as a cartoon's glove, draws the wrist far from its usual place.
-    oddness = np.hypot(1, (shares[1:] - WRIST) / 0.08) * 0.4
-    narrowest = shares[1:][np.where(shares[1:] < 0.85, girths + oddness, np.inf).argmin()]
-    wrist = 0.85 * narrowest + 0.15 * WRIST
+    oddness = np.hypot(1, (shares[1:] - usual) / 0.08) * 0.4
+    narrowest = shares[1:][np.where(shares[1:] < usual + 0.04, girths + oddness, np.inf).argmin()]
+    wrist = 0.85 * narrowest + 0.15 * usual
     joints = np.column_stack([np.interp([0, ELBOW * wrist, wrist, 1], shares, values) for values in line.T])
     return Arm(joints, length / half.height * min(1, slenderness / 8), float(armpit[0]))
+
+
+def _without_blade(radii: Floats) -> int:
+    """How much of a way outward is limb. A thin end that is far longer than a finger is something held."""
+    stout = np.flatnonzero(radii >= 0.45 * np.median(radii[: len(radii) // 2 + 1]))[-1] + 1
+    return int(stout) if stout < 0.75 * len(radii) and radii[:stout].max() > 0.12 * stout else len(radii)
 
 
 def _armpit(way: Ints, half: Half, crotch: int) -> Floats | None:
@@ -139,7 +154,9 @@ def _shoulder(line: Floats, radius: float, armpit: Floats, half: Half) -> Floats
     places = middle + np.arange(len(line) / 2 + 0.2 * half.height)[:, None] * inward
     out, up = np.rint(places + 1.2 * radius * inward).astype(int).T[:2]
     inside = (up < half.height) & half.mask[out.clip(0, len(half.mask) - 1), up.clip(0, half.height - 1)]
-    stop = (places[:, 0] <= armpit[0]) | (~inside & (places[:, 1] > armpit[1] + radius))
+    # A broad trunk is fat or armour, and the joint lies deeper in it.
+    socket = armpit[0] - np.clip(0.6 * (armpit[0] - 0.15 * (armpit[1] + radius)), 0, radius)
+    stop = (places[:, 0] <= socket) | (~inside & (places[:, 1] > armpit[1] + radius))
     shoulder: Floats = places[stop.argmax() if stop.any() else -1]
     pixel = int(np.clip(shoulder[0], 0, len(half.mask) - 1)), half.row(shoulder[1])
     if half.mask[pixel]:

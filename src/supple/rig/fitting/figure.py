@@ -16,6 +16,7 @@ from supple.rig.fitting.view import Half, View
 
 _LEAST_SYMMETRY = 0.62
 _SHORTEST_LEGS = 0.05  # of the height
+_ALIKE = np.radians(8)  # arms that differ by less are made the same
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ class Figure:
             return "it has no trunk between its arms and its legs"
         if self.crotch > 0.85 * self.shoulders:
             return "its legs reach up to its arms"
-        if not self.has_legs and min(arm.merit for arm in self.arms) < 0.2:
+        if not self.has_legs and (min(arm.merit for arm in self.arms) < 0.2 or view.length < 0.04 * height):
             return "it has no two legs"
         return None
 
@@ -77,14 +78,13 @@ class Figure:
     @cached_property
     def arms(self) -> tuple[Arm, Arm] | None:
         """The left and the right. They are one and the same unless the sides are posed differently."""
-        halves = [self.view.both, self.view.left, self.view.right]
-        for seen in (halves, [half.without_sheets() for half in halves]):
-            both, left, right = (find_arm(half, self.crotch) for half in seen)
-            if left and right and (not both or _length(both) < 0.85 * min(_length(left), _length(right))):
+        both, left, right = (find_arm(half, self.crotch) for half in (self.view.both, self.view.left, self.view.right))
+        if left and right:
+            # What the sides share is short either because they point different ways, or because both hold things.
+            cut_short = both and vector.length(both.span) < 0.85 * min(vector.length(arm.span) for arm in (left, right))
+            if not both or (cut_short and vector.angle(left.span, right.span) > _ALIKE):
                 return left, right
-            if both:
-                return both, both
-        return None
+        return (both, both) if both else None
 
     def places(self) -> Places:
         """Every joint as (left, up, forward)."""
@@ -111,8 +111,7 @@ class Figure:
 
     @cached_property
     def _arms(self) -> tuple[Arm, Arm]:
-        both = self.view.both
-        return self.arms or (hanging_arm(both, _throat(both, 0.7 * both.height)),) * 2
+        return self.arms or (hanging_arm(self.view.both, _narrows(self.view.both)),) * 2
 
     @cached_property
     def _hip_up(self) -> float:
@@ -129,9 +128,17 @@ class Figure:
     @property
     def _has_neck(self) -> bool:
         both = self.view.both
-        throat = _throat(both, 0.7 * both.height)
-        chest = both.widths[both.row(0.88 * throat)]
+        throat = _narrows(both)
+        chest = both.widths[both.row(0.8 * throat)]
         return bool(both.mask[0, throat] and both.widths[throat] < 0.65 * chest)
+
+
+def _narrows(half: Half) -> int:
+    """The row in the upper half that is narrowest beside what is above it: the neck, if the arms lie close."""
+    above = np.maximum.accumulate(half.widths[::-1])[::-1]
+    below = np.maximum.accumulate(half.widths)
+    rows = np.arange(half.height // 2, half.row(0.9 * half.height) + 1)
+    return int(rows[np.argmin((half.widths**2 / (above * below + 1))[rows])])
 
 
 def _throat(half: Half, above: float) -> int:
@@ -139,7 +146,3 @@ def _throat(half: Half, above: float) -> int:
     rows = np.arange(half.row(above + 2), half.row(above + 2 + 0.6 * (half.height - above)) + 1)
     shares: Floats = (rows - above) / (half.height - above)
     return int(rows[np.argmin(np.log(half.widths[rows] + 1) + ((shares - 0.27) / 0.45) ** 2)])
-
-
-def _length(arm: Arm) -> float:
-    return float(vector.length(arm.joints[3] - arm.joints[0]))

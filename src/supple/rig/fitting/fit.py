@@ -82,7 +82,12 @@ def fit_biped(meshes: Character, hints: Mapping[str, ArrayLike] | None = None) -
     places = bent(hinting.followed(places, seen), seen)
     origin = view.axes @ view.origin
     heights = positions @ view.axes[1]
-    soles = heights.min() if heights.min() > origin[1] - 2 * view.step else origin[1]
+    soles = heights.min()
+    if soles < origin[1] - 2 * view.step:
+        soles = origin[1]
+        notes.append(
+            "something reaches below the soles, such as a base or a staff; leave a base out, or it will move too"
+        )
     ground = np.array([origin[0], soles, origin[2] + view.step * places["hips"][2]])
     skeleton = skeleton_of({joint: origin + view.step * place - ground for joint, place in places.items()})
     return Fit(quaternion.from_matrix(view.axes), -ground, skeleton, DEFORMING, tuple(notes))
@@ -118,7 +123,7 @@ def _face(figure: Figure, positions: Floats) -> float:
     depths = forward[(up > figure.shoulders) & (np.abs(left) < 0.05 * figure.view.both.height)]
     if not depths.size:
         return 0.0
-    return 2 * _CLEAR_TOES * float(np.clip(8 * ((depths.mean() - depths.min()) / (np.ptp(depths) + 1e-9) - 0.5), -1, 1))
+    return 2 * _CLEAR_TOES * float(np.clip(4 * ((depths.mean() - depths.min()) / (np.ptp(depths) + 1e-9) - 0.5), -1, 1))
 
 
 def _custom(view: View) -> float:

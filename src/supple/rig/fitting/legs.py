@@ -35,7 +35,7 @@ def find_leg(half: Half, crotch: int, hip_up: float) -> Floats:
     hip = half.centre(hip_up)
     # Thighs are beside each other at the crotch; above it hands or a skirt may be.
     thigh = half.centre(0.9 * min(crotch, hip_up) if crotch > 0.3 * hip_up else hip_up)
-    hip[0] = min(0.95 * thigh[0], max(0.55 * half.widths[half.row(hip_up)], 0.9 * hip[0]))
+    hip[0] = min(0.95 * thigh[0], max(0.72 * half.widths[half.row(hip_up)], 0.9 * hip[0]))
     if crotch < knee[1]:
         knee[[0, 2]] = (hip + KNEE * (ankle - hip))[[0, 2]]
 
@@ -49,21 +49,21 @@ def find_leg(half: Half, crotch: int, hip_up: float) -> Floats:
 def toes_ahead(half: Half, hip_up: float) -> float:
     """How much further the feet reach before the shins than behind them, over the height of the hips."""
     _, back, front = _foot(half, 0.07 * hip_up)
-    rows, sections = _sections(half, hip_up)
-    shin = rows[np.where(rows >= 0.12 * hip_up, sections, np.inf).argmin()]
+    rows, sections = _sections(half, 0.12 * hip_up, max(0.35 * hip_up, 0.15 * half.height))
+    shin = rows[sections.argmin()]
     return float((back + front) / 2 - half.centres[shin, 2]) / hip_up
 
 
 def _ankle_height(half: Half, hip_up: float) -> float:
     """Near where the foot has narrowed into the shin."""
-    rows, sections = _sections(half, hip_up)
+    rows, sections = _sections(half, 0.05 * hip_up, 0.35 * hip_up)
     narrow = rows[np.argmax(sections <= sections.min() + 0.25 * (sections[0] - sections.min()))]
     return 0.5 * float(narrow) + 0.5 * 0.09 * hip_up
 
 
-def _sections(half: Half, hip_up: float) -> tuple[Ints, Floats]:
-    """The rows from the instep to the calf, and the leg's area in each."""
-    rows = np.arange(half.row(0.05 * hip_up), half.row(0.35 * hip_up) + 1)
+def _sections(half: Half, low: float, high: float) -> tuple[Ints, Floats]:
+    """The rows between two heights, and the leg's area in each."""
+    rows = np.arange(half.row(low), half.row(high) + 1)
     return rows, ndimage.uniform_filter1d((half.thickness * half.inner).sum(0), 3)[rows]
 
 

@@ -6,7 +6,7 @@ A place is (out from the midline, up from the soles, forward from the back of th
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,8 @@ from scipy import ndimage
 
 from supple.maths.arrays import Floats, Ints
 from supple.rig.fitting.volume import Mask, Volume
+
+_SHEET = 3  # voxels: the most that cloth seems to be thick
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +88,6 @@ class Half:
         back, front = np.maximum(self.back, other.back), np.minimum(self.front, other.front)
         return Half(np.minimum(self.thickness, other.thickness), depth, back, front)
 
-    def without_sheets(self) -> Half:
-        """Without what is as thin as a cape."""
-        return replace(self, thickness=np.where(self.thickness > 0.025 * self.height, self.thickness, 0))
-
 
 @dataclass(frozen=True, eq=False)
 class View:
@@ -127,7 +125,7 @@ def views(volume: Volume) -> Iterator[View]:
         solid, weight = np.moveaxis(volume.solid, along, 2), np.moveaxis(weights, along, 2)
         last = shape[along] - 1
         depth = weight @ np.arange(last + 1, dtype=np.float32) / (weight.sum(2) + 1e-30)
-        maps = np.stack([solid.sum(2), depth, solid.argmax(2), last - solid[..., ::-1].argmax(2)])
+        maps = np.stack([_without_sheets(solid.sum(2)), depth, solid.argmax(2), last - solid[..., ::-1].argmax(2)])
         bulk = solid.sum((0, 1)).cumsum()
         length = float(np.ptp(np.searchsorted(bulk, bulk[-1] * np.array([0.05, 0.95]))))
         first, second = (axis for axis in range(3) if axis != along)
@@ -135,18 +133,36 @@ def views(volume: Volume) -> Iterator[View]:
             fold, symmetry = _mirror(laid[0] > 0)
             # A staff that one hand holds may reach below the soles or above the head.
             rows = np.flatnonzero(laid[0, : fold // 2 + 1].any(0) & laid[0, (fold + 1) // 2 :].any(0))
-            for sign, soles in ((1, rows[0]), (-1, rows[-1])):
+            for sign in (1, -1):
+                upright = np.arange(rows[0], rows[-1] + 1)[::sign]
+                upright = upright[_plinth(laid[0][:, upright], fold // 2) :]
                 for facing in (1, -1):
                     up, forward = sign * np.eye(3)[upward], facing * np.eye(3)[along]
                     axes = np.array([np.cross(up, forward), up, forward])
-                    seen = laid[:, :, rows[0] : rows[-1] + 1][:, :, ::sign]
+                    seen = laid[:, :, upright]
                     if facing < 0:
                         seen = np.stack([seen[0], last - seen[1], last - seen[3], last - seen[2]])
                     left, right = _halves(seen, fold)[:: int(axes[0, across])]
                     corner = np.zeros(3)
-                    corner[[across, upward, along]] = fold / 2, soles, last * (facing < 0)
+                    corner[[across, upward, along]] = fold / 2, upright[0], last * (facing < 0)
                     origin = volume.middle + (corner - (shape - 1) / 2) * volume.step
                     yield View(axes, origin, volume.step, left, right, symmetry, length)
+
+
+def _without_sheets(thickness: Ints) -> Ints:
+    """A map of thickness without what is thin and wide, such as a cape, unless that is nearly all there is."""
+    thin = (thickness > 0) & (thickness <= _SHEET)
+    wide = ndimage.binary_opening(thin, np.ones((7, 7), bool))
+    sheets = ndimage.binary_dilation(wide, np.ones((3, 3), bool), iterations=12, mask=thin)
+    return thickness if sheets.sum() > 0.8 * np.count_nonzero(thickness) else thickness * ~sheets
+
+
+def _plinth(thickness: Floats, midline: int) -> int:
+    """How many of the lowest rows are a statue's base: solid between the feet, and suddenly far broader than they."""
+    areas = thickness.sum(0)
+    rows = np.arange(len(areas) // 4 if len(areas) > 8 else 0)
+    tops = rows[(areas[rows] > 3 * areas[rows + 1]) & (thickness[midline, rows] > 0) & (areas[rows + 1] > 0)]
+    return int(tops[-1]) + 1 if tops.size else 0
 
 
 def _mirror(mask: Mask) -> tuple[int, float]:
