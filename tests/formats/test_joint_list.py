@@ -38,6 +38,7 @@ def test_a_list_reads_alike_however_it_was_typed(tmp_path, data):
         ("0.75 ", "", "line 3: expected a name, a parent"),
         ('foot "left leg"', "foot left leg", "line 4: .* in quotes"),
         ('foot "left leg"', "foot", "line 4: 'foot' needs a parent"),
+        ("-1", "(1)", r"line 3: '\(1\)' is not a finite"),
         ("foot", "hips", "line 4: 'hips' is already on line 2"),
         ("hips -", "hips foot", "line 2: 'hips' hangs from itself"),
         (PLAIN, "# soon", "lists no joints"),

@@ -135,6 +135,8 @@ def test_reweighting_keeps_the_skeleton_and_the_clips(rig, horse):
         (["gltf/Fox.glb"], 1, "already rigged; add --reweight"),
         (["meshes/spot_cow.obj"], 1, "found no biped"),
         (["bvh/cmu_12_01_walk.bvh"], 1, "no surface to rig"),
+        (["meshes/smpl_man.obj", "--up", "x"], 1, "stands with y up, not x"),
+        (["meshes/makehuman_base.obj", "--hint", "head=0,90,0"], 1, "reaches from -4.97,"),
         (["meshes/spot_cow.obj", "--reweight"], 1, "no skin"),
         (["meshes/spot_cow.obj", "--height", "0"], 1, "above zero"),
         (["meshes/spot_cow.obj", "--hint", "left_knee=1,2"], 2, "such as left_knee="),

@@ -22,6 +22,7 @@ _MAX_BYTES = 8 * 1024**2
 _HEADING = re.compile(r"(?i)(?:supple[\s,;]+joints|version)[\s,;:=]*(?:version\s*|v)?(\d{1,9})(?:\.0)?[\s,;]*")
 _COMMENT = re.compile(r"(?:^|(?<=[\s,;]))(?:#|//).*")
 _QUOTED = r"[\"“”]([^\"“”]*)[\"“”]|'([^']*)'|"
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]*[\s,;][^()\[\]]*)[)\]][\s,;]*$")  # a whole place; (0.5) may mean -0.5
 _NO_PARENT = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "none", "null", "-1")
 _FORM = "expected a name, a parent (- for none) and x y z, such as: knee hip 0.1 0.5 0"
 
@@ -47,7 +48,7 @@ def read(path: Path, options: ReadOptions | None = None) -> Character:
                     path, line, f"{quoted(words[0])} is already on line {joints[words[0]].line}; rename one"
                 )
             joint = _joint(path, line, words)
-            if len(words) == 4 and any(other.parent.lower() in _NO_PARENT for other in joints.values()):
+            if not joint.parent and any(other.parent.lower() in _NO_PARENT for other in joints.values()):
                 raise line_error(path, line, f"{quoted(words[0])} needs a parent before its place, or - for none")
             joints[words[0]] = joint
     if not joints:
@@ -65,9 +66,10 @@ def _words(text: str) -> list[str]:
     """Commas part words, unless each of the last three words is a number without that: then they are decimal."""
 
     def split(marks: str) -> list[str]:
-        words = ("".join(found).strip() for found in re.findall(rf"{_QUOTED}([^\s;:=|()\[\]{marks}]+)", text))
+        words = ("".join(found).strip() for found in re.findall(rf"{_QUOTED}([^\s;:=|{marks}]+)", text))
         return [word for word in words if word]
 
+    text = _BRACKETED.sub(r" \1", text)
     for mark in "\t;,":  # a spreadsheet's cells, whose spaces part nothing
         cells = [cell.strip().strip('"') for cell in text.rstrip(mark).split(mark)]
         if (

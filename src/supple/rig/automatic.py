@@ -138,13 +138,20 @@ def _is_typed(skeleton: object) -> bool:
 def _fitted(character: Character, hints: Mapping[str, ArrayLike], size: _Size) -> _Plan:
     from supple.rig.fitting import fit_biped
 
-    fit = fit_biped(character, hints)
-    stand = transform.compose(np.asarray(fit.shift, float), np.asarray(fit.turn, float), np.ones(3))
+    # In the file's own coordinates, what the fit says of axes and places is in the user's terms.
+    origin = size.origin
+    back = np.linalg.inv(placing.from_file(origin) if "up" in origin.guessed else placing.scaling(origin.unit))
+    places = {
+        name: transform.apply(back, checked(f"the hint for {name}", at, (3,), np.float64)) for name, at in hints.items()
+    }
+    fit = fit_biped(placing.carried_along(character, back), places)
+    metres = placing.scaling(origin.unit)
+    stand = metres @ transform.compose(np.asarray(fit.shift, float), np.asarray(fit.turn, float), np.ones(3)) @ back
     factor, guessed = size.factor(float(np.ptp(transform.apply(stand, placing.points_of(character))[:, 1])), True)
     grow = placing.scaling(factor)
-    if "up" in size.origin.guessed or stand[1, 1] < 0.9:
+    if "up" in origin.guessed or stand[1, 1] < 0.9:
         guessed.append("up")
-    return _Plan(placing.relocated(fit.skeleton, grow), grow @ stand, list(fit.deforming), fit.notes, guessed)
+    return _Plan(placing.relocated(fit.skeleton, grow @ metres), grow @ stand, list(fit.deforming), fit.notes, guessed)
 
 
 def _typed(character: Character, typed: Skeleton, size: _Size) -> _Plan:

@@ -118,7 +118,7 @@ def _closest(moves: Sequence[Floats], points: Floats, target: Floats) -> tuple[f
 
     def gap(move: Floats) -> float:
         moved = transform.apply(move, points)
-        both = KDTree(target).query(moved)[0].mean() + KDTree(moved).query(target)[0].mean()
+        both = np.mean(KDTree(target).query(moved)[0]) + np.mean(KDTree(moved).query(target)[0])
         return float(both / 2 / np.ptp(target, axis=0).max())
 
     return min(((gap(move), move) for move in moves), key=lambda pair: pair[0], default=(np.inf, np.eye(4)))

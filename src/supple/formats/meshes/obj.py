@@ -150,7 +150,7 @@ def _corners(path: Path, found: _Statements, lines: Ints) -> Ints:
             raise line_error(path, lines[found.corners.index(word)], problem)
         parsed.append([int(index) for index in match.groups("0")])
     given = np.array(parsed)[spellings]
-    corners = given - 1
+    corners: Ints = given - 1
     for column, (kind, rows) in enumerate(found.rows.items()):
         if column and not rows:  # some exporters number what they never wrote
             corners[:, column] = -1
@@ -165,6 +165,7 @@ def _corners(path: Path, found: _Statements, lines: Ints) -> Ints:
 
 def _colors(shown: Floats) -> Floats | None:
     """(vertex, 4) from what follows each position; white where that is no colour."""
-    if not (painted := ~np.isnan(shown).any(1)).any():
+    painted = ~np.isnan(shown.sum(1))
+    if not painted.any():
         return None
     return linear(np.where(painted[:, None], shown / (255 if shown[painted].max() > 2 else 1), 1))
