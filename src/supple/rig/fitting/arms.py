@@ -49,7 +49,7 @@ def find_arm(half: Half, crotch: int) -> Arm | None:
         homeward = dijkstra(tolls @ links @ tolls, False, spine, True, min_only=True)[1]
         reach += mask * np.arange(half.height) * 1e-6  # no ties
         tips = np.flatnonzero(((reach == ndimage.maximum_filter(reach, 9)) & (reach > 0.12 * half.height))[mask])
-        tips = tips[np.argsort(-reach[mask][tips])[:_TIPS_TRIED]]
+        tips = tips[np.argsort(-reach[mask][tips])[:_TIPS_TRIED]].tolist()
         if arms := [arm for tip in tips if (arm := _arm_along(pixels[_way(homeward, tip)], half, crotch))]:
             return _best(arms, half.height)
     return None
@@ -97,12 +97,14 @@ def _arm_along(way: Ints, half: Half, crotch: int) -> Arm | None:
         return None
     clear = way[:, 0] >= armpit[0]
     free = way[: int(np.where(clear, vector.length(way - armpit), np.inf).argmin()) + 1][::-1]
-    free = free[: _without_blade(half.radii[tuple(free.T)])]
-    if len(free) < 0.08 * half.height:
+    if len(free) < max(0.08 * half.height, 6):
         return None
+    grip = _grip(free, half)
+    free = free[: grip + round(_HAND * half.height)]
     out, up = free.T
     radii = np.maximum(half.radii[out, up], 1)
     depths = np.where(half.mask[out, up], half.depth[out, up], np.median(half.depth[out, up]))
+    depths[grip:] = np.median(depths[:grip])
     line = np.column_stack([free, ndimage.median_filter(depths, 9, mode="nearest")])
     line[1:-1] = ndimage.uniform_filter1d(line, 7, axis=0, mode="nearest")[1:-1]
     shoulder = _shoulder(line, float(np.median(radii[: len(radii) // 2])), armpit, half)
@@ -129,10 +131,12 @@ def _arm_along(way: Ints, half: Half, crotch: int) -> Arm | None:
     return Arm(joints, length / half.height * min(1, slenderness / 8), float(armpit[0]))
 
 
-def _without_blade(radii: Floats) -> int:
-    """How much of a way outward is limb. A thin end that is far longer than a finger is something held."""
-    stout = np.flatnonzero(radii >= 0.45 * np.median(radii[: len(radii) // 2 + 1]))[-1] + 1
-    return int(stout) if stout < 0.75 * len(radii) and radii[:stout].max() > 0.12 * stout else len(radii)
+def _grip(way: Ints, half: Half) -> int:
+    """Where a way (pixel, 2) outward meets something far deeper than an arm, such as a sword; or its length."""
+    thickness, radii = half.thickness[tuple(way.T)], half.radii[tuple(way.T)]
+    inner = len(way) // 3 + 1
+    held = (thickness > 2.5 * np.median(thickness[:inner])) & (thickness > 6 * np.maximum(radii, 1))
+    return inner + int(np.append(held[inner:], True).argmax())
 
 
 def _armpit(way: Ints, half: Half, crotch: int) -> Floats | None:

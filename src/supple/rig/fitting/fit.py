@@ -113,7 +113,7 @@ def _check_reach(hints: Places, positions: Floats) -> None:
         if np.abs(point - point.clip(low, high)).max() > _HINT_REACH * (high - low).max():
             box = " to ".join(",".join(f"{value:.3g}" for value in corner) for corner in (low, high))
             raise InvalidValueError(
-                f"the hint for {joint} is far outside the mesh, which reaches from {box}; give it in those axes and units"
+                f"the hint for {joint} is far outside the mesh, which reaches from {box}; use those axes and units"
             )
 
 

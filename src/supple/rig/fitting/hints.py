@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from supple.errors import InvalidValueError, unknown_name
-from supple.maths import vector
+from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats, checked
 from supple.model import roles
 from supple.rig.fitting.arms import ELBOW, WRIST
@@ -56,7 +56,7 @@ def uprightness(view: View, hints: Places) -> float:
     """For hints that `are_enough`: higher the more they stand as a biped does in this view."""
     seen = seen_in(view, hints)
     shoulder, _, hip, ankle = (seen["left" + part] for part in _ENOUGH)
-    on_the_left = min(shoulder[0], hip[0], ankle[0]) > 0
+    on_the_left = np.clip((shoulder[0] + hip[0] + ankle[0]) / (vector.length(shoulder - ankle) + 1), -0.4, 0.4)
     return float(2 * vector.normalize(shoulder - ankle)[1] + view.symmetry + on_the_left)
 
 
@@ -102,7 +102,12 @@ def followed(places: Places, seen: Places) -> Places:
         moves.setdefault(side + "Toes", moves.get(side + "ToesTip", moves[side + "Foot"] * (1, 0, 1)))
         for limb in (ARM, LEG):
             between([side + part for part in limb])
-    return {joint: place + moves[joint] for joint, place in places.items()}
+    moved = {joint: place + moves[joint] for joint, place in places.items()}
+    for elbow, wrist, tip in ([side + part for part in ARM[1:]] for side in roles.SIDES):
+        if tip not in seen:
+            swing = quaternion.between(places[wrist] - places[elbow], moved[wrist] - moved[elbow])
+            moved[tip] = moved[wrist] + quaternion.rotate(swing, places[tip] - places[wrist])
+    return moved
 
 
 def _bare(name: str) -> str:

@@ -154,7 +154,7 @@ def _without_sheets(thickness: Ints) -> Ints:
     thin = (thickness > 0) & (thickness <= _SHEET)
     wide = ndimage.binary_opening(thin, np.ones((7, 7), bool))
     sheets = ndimage.binary_dilation(wide, np.ones((3, 3), bool), iterations=12, mask=thin)
-    return thickness if sheets.sum() > 0.8 * np.count_nonzero(thickness) else thickness * ~sheets
+    return thickness if sheets.sum() > 0.8 * np.count_nonzero(thickness) else np.where(sheets, 0, thickness)
 
 
 def _plinth(thickness: Floats, midline: int) -> int:
