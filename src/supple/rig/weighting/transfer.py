@@ -52,9 +52,10 @@ def transfer_weights(body: Character, clothes: Character | Mesh, *, influences: 
     slots, weights = heaviest(filled_in(cloth, under(own), along & (gaps < _CLOSE)), influences)
 
     binds = np.linalg.pinv(skeleton.rest.matrices(joints).astype(np.float64))
+    method = wearers[0].mesh.binding.method
     ends = np.cumsum([len(part.positions) for part in parts])[:-1]
     worn = [
-        replace(part, skin=Skin(joints, binds, slots[points], weights[points]))
+        replace(part, skin=Skin(joints, binds, slots[points], weights[points], method=method))
         for part, points in zip(parts, np.split(cloth.welded, ends), strict=True)
     ]
     clips = Clips(replace(clip, skeleton=skeleton) for clip in body.clips)
