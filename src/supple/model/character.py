@@ -105,7 +105,7 @@ class Character:
         return replace(self, skeleton=self.skeleton.with_humanoid(roles))
 
     def with_expressions(self, expressions: Mapping[str, Expression | Mapping[str, float] | None]) -> Character:
-        """The character with these expressions over its own. Morphs' weights by name will do; None takes one away."""
+        """The character with these expressions over its own. Weights by morph will do; None takes one away."""
         return replace(self, skeleton=self.skeleton.with_expressions(expressions))
 
     def with_skinning(self, method: SkinningMethod) -> Character:

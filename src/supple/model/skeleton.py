@@ -173,9 +173,10 @@ class Skeleton:
         merged = {**self.limits, **{self.names[self.index(joint)]: limit for joint, limit in limits.items()}}
         return replace(self, limits={name: limit for name, limit in merged.items() if limit is not None})
 
-    def with_expressions(self, expressions: Mapping[str, Expression | None]) -> Skeleton:
-        """The same skeleton with these expressions over its own. None takes one away."""
-        merged = {**self.expressions, **expressions}
+    def with_expressions(self, expressions: Mapping[str, Expression | Mapping[str, float] | None]) -> Skeleton:
+        """The same skeleton with these expressions over its own. Weights by morph will do; None takes one away."""
+        given = {name: Expression(mix) if isinstance(mix, Mapping) else mix for name, mix in expressions.items()}
+        merged = {**self.expressions, **given}
         return replace(self, expressions={name: mix for name, mix in merged.items() if mix is not None})
 
     def with_new_joint(

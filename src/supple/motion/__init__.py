@@ -1,5 +1,10 @@
 """Clip in, clip out; and clips from nothing."""
 
+from supple.motion.deformers.bounce import Bounce
+from supple.motion.deformers.faces import Corrective, Express
+from supple.motion.deformers.morphing import morph_into
+from supple.motion.deformers.sleeves import stretchable
+from supple.motion.deformers.stretch import StretchBone, StretchFigure
 from supple.motion.edits.baking import bake
 from supple.motion.edits.combining import combine
 from supple.motion.edits.joining import join
@@ -19,8 +24,13 @@ from supple.motion.reduction import reduce
 from supple.motion.retargeting import retarget
 
 __all__ = [
+    "Bounce",
+    "Corrective",
+    "Express",
     "Finding",
     "Report",
+    "StretchBone",
+    "StretchFigure",
     "bake",
     "check",
     "combine",
@@ -33,12 +43,14 @@ __all__ = [
     "loop",
     "match_target",
     "mirror",
+    "morph_into",
     "reduce",
     "resample",
     "retarget",
     "retime",
     "run",
     "smooth",
+    "stretchable",
     "to_arrays",
     "trim",
     "vertex_frames",

@@ -77,6 +77,8 @@ class FullBody:
         for name in ("pole", "base", "method"):
             if any(getattr(reach, name) is not None for reach in reaches):
                 raise InvalidValueError(f"a Reach in a FullBody takes no {name}: all the joints are solved together")
+        if any(reach.stretch > 1 for reach in reaches):
+            raise InvalidValueError("a Reach in a FullBody cannot stretch; run a stretchy Reach after the FullBody")
         obstacles = tuple(obstacles) if isinstance(obstacles, Iterable) else (obstacles,)
         packed(obstacles)
         set_fields(self, reaches=reaches, pinned=_listed(pinned), feet=_listed(feet), balance=bool(balance))

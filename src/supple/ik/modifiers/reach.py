@@ -11,12 +11,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
+from supple.errors import InvalidValueError
 from supple.ik.chain import Chain
 from supple.ik.modifiers import flips
 from supple.ik.modifiers.aims import SHAPES, Aim, blank, end_point
 from supple.ik.modifiers.arcs import usual_base
 from supple.ik.modifiers.easing import Easing
 from supple.ik.modifiers.signals import Signal, check_weights, signal
+from supple.ik.modifiers.stretchy import Stretchy
 from supple.ik.solving import solve
 from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats, checked, positive
@@ -30,6 +32,7 @@ class _Fitted(NamedTuple):
     chain: Chain
     method: str
     easing: Easing
+    stretchy: Stretchy | None = None
 
     def solved(self, start: Pose, place: Floats, rotation: Floats | None, pole: Floats | None, softness: float) -> Pose:
         soft = softness if self.method == "two-bone" else None
@@ -54,6 +57,7 @@ class Reach:
         method: as for `solve`; by default "two-bone" for a humanoid's hand or foot, and otherwise "dls".
         offset: (3,) the end point, in the joint's own space.
         softness: as for `solve`.
+        stretch: the most times its length to which the limb grows to reach. It thins to keep its volume.
         tolerance: how near counts as reached, in lengths of the chain.
     """
 
@@ -68,6 +72,7 @@ class Reach:
     method: str | None = None
     offset: ArrayLike = (0, 0, 0)
     softness: float = 0.02
+    stretch: float = 1.0
     tolerance: float = 0.01
     _signals: dict[str, Callable[[float], Floats]] = field(default_factory=dict, init=False, repr=False)
     _fitted: WeakKeyDictionary[Skeleton, _Fitted] = field(default_factory=WeakKeyDictionary, init=False, repr=False)
@@ -75,6 +80,8 @@ class Reach:
     def __post_init__(self) -> None:
         set_fields(self, offset=checked("offset", self.offset, (3,), np.float64))
         positive("tolerance", self.tolerance)
+        if positive("stretch", self.stretch) < 1:
+            raise InvalidValueError(f"stretch must be 1 or more, such as 1.3 to grow by 30%, not {self.stretch:g}")
         check_weights("softness", checked("softness", self.softness, (), np.float64))
         for name, shape in SHAPES.items():
             if (given := getattr(self, name)) is not None:
@@ -97,6 +104,9 @@ class Reach:
             if rows.size:
                 aim = everyone.of(rows, context.placement[rows])
                 animated = buffers.pose if len(rows) == len(active) else buffers.pose[rows]
+                if fitted.stretchy:
+                    ratios = fitted.stretchy.ratios(animated, aim, self.stretch, self.softness)
+                    animated = fitted.stretchy.lengthened(animated, ratios)
                 pose = self._reaching(fitted, animated, aim)
                 if fitted.method == "two-bone" and not fitted.easing.loose:
                     pose = flips.eased(state, rows, fitted.easing, animated, pose, aim, fitted.chain, context)
@@ -105,10 +115,17 @@ class Reach:
                 state["reached"][rows], state["error"][rows] = aim.outcome(
                     pose, fitted.chain.joints[-1], self._offset, near
                 )
+                if fitted.stretchy:
+                    fitted.stretchy.thin(pose, ratios, buffers, rows)
 
     @property
     def _offset(self) -> Floats:
         return np.asarray(self.offset)
+
+    @property
+    def _softness(self) -> float:
+        """What is left to the solver. A limb with room to grow eases into being straight by growing."""
+        return max(self.softness - (self.stretch - 1) / 4, 0.0)
 
     def _reaching(self, fitted: _Fitted, pose: Pose, aim: Aim) -> Pose:
         """First to the position by its weight; then, with the end point staying there, to the rotation by its own."""
@@ -117,13 +134,13 @@ class Reach:
         position = np.where(moving, aim.position, 0)
         if moving.any():
             pole = None if np.isnan(aim.pole[0, 0]) else aim.pole
-            there = fitted.solved(pose, position, None, pole, self.softness)
+            there = fitted.solved(pose, position, None, pole, self._softness)
             pose = fitted.easing.between(pose, there, aim.weight)
         if not turning.any():
             return pose
         place, softness = end_point(pose, tip, self._offset), 0.0
         if self._offset.any():  # turning the hand may make up some of what the limb fell short by
-            end, softness = end_point(there, tip, self._offset), self.softness
+            end, softness = end_point(there, tip, self._offset), self._softness
             most = 2 * vector.length(end - there.positions([tip])[:, 0]) + 3 * softness * fitted.chain.reach
             gain = np.minimum(vector.length(position - end), most) * aim.weight
             place = place + gain[:, None] * vector.normalize(position - end)
@@ -146,5 +163,8 @@ class Reach:
             pole = None if self.pole is None else np.zeros(3)
             # What `solve` refuses is refused at once.
             fitted.solved(skeleton.rest, np.zeros(3), None, pole, self.softness)
+            if self.stretch > 1:
+                stretchy = Stretchy(chain, lambda rest, far: fitted.solved(rest, far, None, None, 0.0))
+                fitted = fitted._replace(stretchy=stretchy)
             self._fitted[skeleton] = fitted
         return self._fitted[skeleton]

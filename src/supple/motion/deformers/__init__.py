@@ -1,0 +1,1 @@
+"""Changing a character's shape: squash and stretch, expressions, correctives and morphs."""
