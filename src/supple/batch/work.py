@@ -129,7 +129,9 @@ def _make(job: Job, file: Path, notes: _Notes) -> Outcome:
     )
     if job.character is None:
         with blaming(job.motion):
-            character = body = _converted(source, options)
+            character = body = _converted(
+                source.with_skinning(options.skinning) if options.skinning else source, options
+            )
         clips: Sequence[Clip] = character.clips
     elif job.found and not source.clips:
         return Outcome(status="skipped", error="there is no motion in it")

@@ -13,7 +13,7 @@ from supple.cli import options, render
 from supple.cli.console import counted, listed, say
 from supple.cli.edits import say_reductions, with_edits
 from supple.cli.reading import Reading, with_reading
-from supple.cli.skinning import Skinning, skinned
+from supple.cli.skinning import Skinning
 from supple.errors import file_error, warn
 
 if TYPE_CHECKING:
@@ -32,10 +32,12 @@ def _options(
     source_map: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Corrections to the motions' bone map, as JSON.")
     ] = None,
+    skinning: Skinning = None,
 ) -> Options:
     from supple.pipeline.animation import Options
 
-    return Options(clips=clip or (), edits=edits, hands=hands, limits=limits, source_map=source_map, **vars(reading))
+    chosen = Options(clips=clip or (), edits=edits, source_map=source_map, skinning=skinning, **vars(reading))
+    return replace(chosen, hands=hands, limits=limits)
 
 
 def with_animation(command: Callable[..., None]) -> Callable[..., None]:
@@ -60,7 +62,6 @@ def animate(
     ] = None,
     view: render.View = "three-quarter",
     size: render.Size = None,
-    skinning: Skinning = None,
 ) -> None:
     """Put motions on a character, with the feet planted."""
     from supple.pipeline.animation import animate_in_detail
@@ -78,7 +79,7 @@ def animate(
         check_output(output)
         edits = replace(edits, fps=None) if framed else edits
     animated = animate_in_detail(character, motions, replace(chosen, edits=edits))
-    figure = skinned(animated.character, skinning)
+    figure = animated.character
     if framed:  # a file for each clip, so only for the new ones
         files = save(figure.without_clips().with_clips(*animated.clips), output, fps=fps)
     elif order is None:

@@ -27,6 +27,7 @@ class Options:
     edits: Edits = field(default_factory=Edits)
     hands: bool = True
     limits: bool = False
+    skinning: str | None = None
     unit: float | str | None = None
     up: str | None = None
     source_fps: float | None = None
@@ -105,6 +106,7 @@ def animate_in_detail(character: Character | FilePath, motions: Sequence[Motion]
     else:
         target = load(character, bone_map=options.bone_map, allow_outside=options.allow_outside)
     require_bones(target, "put motion on")
+    target = target.with_skinning(options.skinning) if options.skinning else target
     takes = _chosen([_source(motion, options) for motion in motions], options.clips)
     pairs = {ours: theirs for theirs, ours in _pairs(options.source_map, takes[0][0], target).items()}
     pairs |= _pairs(options.bone_map, target, takes[0][0])
