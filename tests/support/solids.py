@@ -28,14 +28,14 @@ def ball(rings=32):
     return lathe(np.sin(angles), 1 - np.cos(angles), 2 * rings, "ball")
 
 
-def tube(turns=None):
+def tube(turns=None, blend=0.3):
     """Three bones of 1 m up +Y, "a" to "c" and then "end", whose axes have these model-space `turns` (4, 4)."""
     turns = np.tile(quaternion.IDENTITY, (4, 1)) if turns is None else np.asarray(turns)
     offsets = np.vstack([np.zeros(3), quaternion.rotate(quaternion.inverse(turns[:-1]), (0, 1, 0))])
     rotations = np.vstack([turns[0], quaternion.relative(turns[:-1], turns[1:])])
     skeleton = Skeleton(["a", "b", "c", "end"], [-1, 0, 1, 2], offsets, rotations=rotations)
     mesh = lathe([0, *[0.2] * 61, 0], [0, *np.linspace(0, 3, 61), 3], 16)
-    passed = np.clip((mesh.positions[:, 1:2] - [-9, 1, 2, 9]) / 0.3 + 0.5, 0, 1)
+    passed = np.clip((mesh.positions[:, 1:2] - [-9, 1, 2, 9]) / blend + 0.5, 0, 1)
     weights = passed[:, :-1] - passed[:, 1:]
     skin = Skin(np.arange(3), np.linalg.inv(skeleton.rest.matrices()[:3]), np.indices(weights.shape)[1], weights)
     return Character(skeleton, [Mesh(mesh.positions, mesh.triangles, skin=skin)])

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -11,6 +13,7 @@ from support.outside import corpus
 from support.solids import tube, volume
 
 RATIOS = np.array([0.7, 0.85, 1.2, 1.5])
+SHEARED = pytest.mark.filterwarnings("ignore:stretching")
 SQUARE = quaternion.quarter_turns()[[5, 9, 14, 20]]
 ASKEW = [quaternion.from_rotation_vector(np.random.default_rng(seed).normal(size=(4, 3))) for seed in range(4)]
 
@@ -29,6 +32,7 @@ def skin(character, pose=None):
 
 @pytest.mark.parametrize("turns", [None, SQUARE, *ASKEW])
 @pytest.mark.parametrize("sleeved", [False, True])
+@SHEARED
 def test_a_stretched_bone_keeps_the_volume_however_its_axes_lie(turns, sleeved):
     rig = stretchable(tube(turns), ["b"]) if sleeved else tube(turns)
     pose = posed(rig, StretchBone("b", RATIOS))
@@ -68,12 +72,22 @@ def test_a_figure_whose_root_is_askew_and_skinned_keeps_its_volume(turns):
     assert (np.diff(pose.positions(["end"])[:, 0, 1]) > 0).all()
 
 
-@pytest.mark.parametrize("name", ["gdquest_mannequiny.glb", "m2m_male.glb"])
-@pytest.mark.parametrize("joint", ["spine", "leftUpperLeg"])
-def test_a_bone_that_knows_its_skin_keeps_that_volume(name, joint):
-    hero = supple.load(corpus(f"characters/{name}"))
-    pose = posed(hero, StretchBone(joint, RATIOS, volume_of=hero))
-    assert volume(hero, pose) / volume(hero) == pytest.approx(1, abs=0.005)
+@pytest.mark.parametrize("lids", [True, False])
+def test_a_bone_that_knows_its_skin_keeps_that_volume_even_if_it_has_holes(lids):
+    closed = tube(blend=2.0)
+    mesh = closed.meshes[0]
+    rig = closed if lids else replace(closed, meshes=[replace(mesh, triangles=mesh.triangles[32:-32])])
+    usual, knowing = (posed(rig, StretchBone("b", RATIOS, volume_of=known)) for known in (None, rig))
+    assert np.abs(volume(closed, usual) / volume(closed) - 1).max() > 0.005
+    assert volume(closed, knowing) / volume(closed) == pytest.approx(1, abs=0.001)
+
+
+def test_a_child_that_is_sheared_keeps_its_direction_and_the_cure_is_named():
+    start = tube().skeleton.rest.turned("c", (0, 0, 1), 0.7)
+    with pytest.warns(supple.SuppleWarning, match="stretchable"):
+        pose = posed(tube(), StretchBone("b", RATIOS), graph=held(start))
+    bones = np.diff(pose.positions(["c", "end"]), axis=1)[:, 0]
+    assert bones == pytest.approx(np.tile((-np.sin(0.7), np.cos(0.7), 0), (4, 1)), abs=1e-5)
 
 
 def test_in_the_air_the_middle_stays():
@@ -84,6 +98,7 @@ def test_in_the_air_the_middle_stays():
 
 
 @pytest.mark.parametrize("modifier", [StretchBone("leftUpperArm", 1.4), StretchFigure(0.6, axis=(1, 1, 0))])
+@SHEARED
 def test_no_weight_leaves_the_pose_bit_for_bit(modifier):
     hero = supple.load("mannequin")
     crowd = Animator(hero, motion.walk(), count=2, modifiers=[modifier])

@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from supple.errors import warn
 from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats, Ints
 from supple.model import PoseBuffers, Skeleton
 
 SLEEVE = "_sleeve"  # ends a sleeve's name, after that of its joint
 
+_PLAIN_SHEAR = np.radians(10)
 _ROUNDS = 4
 _MOST_THINNING = 0.8
 
@@ -39,6 +41,12 @@ class Bone(NamedTuple):
 
     def stretch(self, buffers: PoseBuffers, rows: Ints, ratios: Floats, girths: Floats | None = None) -> None:
         """In these `rows`, make the bone `ratios` (row,) times as long, and `girths` thicker than usual."""
+        if (self.stretched(buffers, rows, ratios, girths) > _PLAIN_SHEAR).any():
+            name = buffers.skeleton.names[self.joint]
+            warn(f"stretching {name!r} shears what hangs from it; use motion.stretchable(character, [{name!r}]) first")
+
+    def stretched(self, buffers: PoseBuffers, rows: Ints, ratios: Floats, girths: Floats | None) -> Floats:
+        """The same with no warning. It gives the angles by which children are left sheared."""
         girths = np.ones((len(rows), 1)) if girths is None else girths[:, None]
         below, along = (rows[:, None], self.children), ratios[:, None, None]
         across = girths[..., None] / np.sqrt(along)
@@ -47,12 +55,13 @@ class Bone(NamedTuple):
         if self.sleeve is not None:
             buffers.scales[rows, self.sleeve] *= axis_scales(vector.UP, ratios) * girths**vector.LEVEL
             buffers.translations[below] = places
-            return
+            return np.zeros(0)
         scales = self._scales(ratios) * girths ** (1 - self.direction**2)
         buffers.scales[rows, self.joint] *= scales
         buffers.translations[below] = places / scales[:, None]
-        buffers.rotations[below], undoing = _spared(buffers.rotations[below], self.onward, 1 / scales[:, None])
+        buffers.rotations[below], undoing, shear = _spared(buffers.rotations[below], self.onward, 1 / scales[:, None])
         buffers.scales[below] *= undoing
+        return shear
 
     def _scales(self, ratios: Floats) -> Floats:
         """(row, 3). Off its axes a joint gives only some of the length; the skin at its end is drawn out."""
@@ -92,12 +101,12 @@ def _children(skeleton: Skeleton, joint: int) -> list[int]:
     return [child for child in skeleton.children(joint) if child != sleeve]
 
 
-def _spared(rotations: Floats, onward: Floats, undoing: Floats) -> tuple[Floats, Floats]:
-    """Children's rotations and scales that stand for the scale `undoing` in their parent's axes.
+def _spared(rotations: Floats, onward: Floats, undoing: Floats) -> tuple[Floats, Floats, Floats]:
+    """Children's rotations and scales that stand for the scale `undoing` in their parent's axes; and the shear left.
 
     Each keeps its volume, and its bone points as it did.
     """
     scales = np.sqrt(np.einsum("...i,...ij->...j", undoing**2, quaternion.to_matrix(rotations) ** 2))
     scales *= (undoing.prod(-1) / scales.prod(-1))[..., None] ** ((1 - onward**2) / 2)
     has, wants = quaternion.rotate(rotations, scales * onward), undoing * quaternion.rotate(rotations, onward)
-    return quaternion.multiply(quaternion.between(has, wants), rotations), scales
+    return quaternion.multiply(quaternion.between(has, wants), rotations), scales, vector.angle(has, wants)
