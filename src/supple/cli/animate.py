@@ -36,8 +36,8 @@ def _options(
 ) -> Options:
     from supple.pipeline.animation import Options
 
-    chosen = Options(clips=clip or (), edits=edits, source_map=source_map, skinning=skinning, **vars(reading))
-    return replace(chosen, hands=hands, limits=limits)
+    chosen = Options(clips=clip or (), edits=edits, hands=hands, limits=limits, source_map=source_map, **vars(reading))
+    return replace(chosen, skinning=skinning.value if skinning else None)
 
 
 def with_animation(command: Callable[..., None]) -> Callable[..., None]:

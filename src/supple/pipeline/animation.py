@@ -10,6 +10,7 @@ from supple.errors import InvalidValueError, unknown_name, warn
 from supple.formats import table
 from supple.model import Character, Clip
 from supple.model.fields import unique_names
+from supple.model.mesh import SkinningMethod
 from supple.motion.points.solving import LayoutLike
 from supple.motion.retargeting import Retargeted, retarget_in_detail
 from supple.pipeline.edits import Edits, Reduction, finished, prepared
@@ -27,7 +28,7 @@ class Options:
     edits: Edits = field(default_factory=Edits)
     hands: bool = True
     limits: bool = False
-    skinning: str | None = None
+    skinning: SkinningMethod | None = None
     unit: float | str | None = None
     up: str | None = None
     source_fps: float | None = None
