@@ -55,6 +55,12 @@ def test_a_ball_grows_the_cows_legs_and_horns():
     assert volume(result, morphed(result)) == pytest.approx(cow.volume, rel=0.03)
 
 
+def test_separate_pieces_get_a_warning():
+    pair = [ball(4), replace(ball(4), positions=np.add(ball(4).positions, 3))]
+    with pytest.warns(supple.SuppleWarning, match="2 separate pieces"):
+        morph_into(Character(Skeleton(["a"], [None], [(0, 0, 0)]), pair), CUBE)
+
+
 def test_fit_stands_the_target_where_the_mesh_is():
     result = morph_into(ball(8), replace(ball(8), positions=ball(8).positions * (50, 25, 50) + 7), fit=True)
     assert result.deform(morphed(result))[0].positions == pytest.approx(ball(8).positions * (1, 0.5, 1), abs=1e-5)

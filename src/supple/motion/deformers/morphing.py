@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from supple.errors import InvalidValueError, unknown_name
+from supple.errors import InvalidValueError, unknown_name, warn
 from supple.maths import vector
 from supple.maths.arrays import Floats, Ints
 from supple.model import Character, DeformedMesh, Mesh, Morphs, Skeleton
@@ -108,6 +108,8 @@ def _morphed(start: _Shape, goal: _Shape, method: str) -> _Shape:
             f"the meshes' {len(start.triangles):,} triangles are not joined as the target's {len(goal.triangles):,} "
             'are; use method="projection"'
         )
+    if (pieces := len(np.unique(sheet.parts[sheet.triangles]))) > 1:
+        warn(f"projecting {pieces} separate pieces, which may leave gaps; morph one whole skin, picked with meshes=")
     surface = Surface.of(goal.positions, goal.triangles)
     points = wrapped(sheet, surface)
     return _Shape(points[sheet.welded], normals_at(points, surface)[sheet.welded], start.triangles)

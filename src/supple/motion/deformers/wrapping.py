@@ -19,6 +19,7 @@ _STIFFNESS = np.geomspace(1e-2, 5e-5, 50)  # in each round, in areas of the goal
 _FACING = 0.06  # of the size: how much further off a point counts for facing another way
 _MOST_TENSION = 6
 _BLUR = 64  # samples of the goal in each normal
+_NEIGHBOURS = 48  # among which a point looks for another part
 _IRONINGS = 3
 _CREASE = np.radians(50)
 _FEWEST_SAMPLES, _MOST_SAMPLES = 8_000, 40_000
@@ -29,7 +30,7 @@ def wrapped(sheet: Surface, goal: Surface) -> Floats:
     count, size = len(sheet.points), goal.size
     samples, facing = _sampled(goal, int(np.clip(2 * count, _FEWEST_SAMPLES, _MOST_SAMPLES)))
     marks = np.hstack([samples, _FACING * size * facing])
-    tree, springs = KDTree(marks), _springs(sheet)
+    tree, springs = KDTree(marks), _springs(sheet) + _stitches(sheet)
     low, extent = sheet.points.min(0), np.maximum(np.ptp(sheet.points, axis=0), 1e-6 * sheet.size)
     points = goal.points.min(0) + (sheet.points - low) / extent * np.ptp(goal.points, axis=0)
     tension, shares = np.ones(count), np.sqrt(sheet.areas / sheet.areas.mean()) + 1e-9
@@ -114,6 +115,15 @@ def _springs(surface: Surface) -> sparse.csr_array:
     """By cotangents, so that the sheet does not creep along itself; kept positive, so that it does not fold."""
     ends, count = tuple(np.roll(surface.triangles, shift, 1).ravel() for shift in (1, 2)), len(surface.points)
     return sparse.csr_array((0.5 / np.tan(_angles(surface).clip(0.1, 1.5)).ravel(), ends), (count, count))
+
+
+def _stitches(surface: Surface) -> sparse.csr_array:
+    """Springs between separate parts where they are close, so that they go as one sheet."""
+    count = len(surface.points)
+    near = np.asarray(KDTree(surface.points).query(surface.points, min(_NEIGHBOURS, count))[1])
+    apart = surface.parts[near] != surface.parts[:, None]
+    own = np.flatnonzero(apart.any(1))
+    return sparse.csr_array((np.ones(len(own)), (own, near[own, apart[own].argmax(1)])), (count, count))
 
 
 def _laplacian(springs: sparse.csr_array, tension: Floats) -> sparse.csr_array:
