@@ -198,3 +198,29 @@ def test_an_arm_keeps_its_roll_as_it_straightens():
 def test_an_impossible_map_is_refused(roles, cause):
     with pytest.raises(supple.InvalidValueError, match=cause):
         supple.load("mannequin", bone_map=roles)
+
+
+def collar_slopes(hero, motion):
+    """In degrees, from each collar bone's rest, as the chest sees them: (time, side)."""
+    clip = supple.retarget(motion, hero, hands=False)
+    joints = [hero.skeleton.index(hero.skeleton.humanoid[f"{side}Shoulder"]) for side in ("left", "right")]
+    bones = hero.skeleton.offsets[[hero.skeleton.children(joint)[0] for joint in joints]]
+    moved = quaternion.rotate(clip.sample([0.3, 0.6]).rotations[:, joints], bones)
+    return np.degrees(np.arcsin(vector.normalize(moved)[..., 1]) - np.arcsin(vector.normalize(bones)[:, 1]))
+
+
+@pytest.mark.parametrize(("slope", "least", "most"), [(0, 10, 13), (-6, 5, 8), (-20, -1, 1)])
+def test_level_shoulders_sink_with_hanging_arms_where_the_capture_has_none(slope, least, most):
+    hero = supple.load("mannequin")
+    offsets, (out, up) = hero.skeleton.offsets.copy(), 0.15 * np.array([1, np.tan(np.radians(slope))])
+    offsets[[hero.skeleton.index(f"{side}UpperArm") for side in ("left", "right")]] = (out, up, 0), (-out, up, 0)
+    hero = Character(replace(hero.skeleton, offsets=offsets))
+    sunk = -collar_slopes(hero, supple.load(corpus("bvh/cmu_12_01_walk.bvh")).clips[0])
+    assert least < sunk.min()
+    assert sunk.max() < most
+    assert -collar_slopes(hero, walk()) == pytest.approx(5, abs=2)  # its own are kept
+
+
+def test_a_bare_mesh_is_told_how_to_get_a_skeleton():
+    with pytest.raises(NotHumanoidError, match=r"bare mesh.*supple rig"):
+        supple.animate(corpus("meshes/spot_cow.obj"), "walk")

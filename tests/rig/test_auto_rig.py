@@ -6,7 +6,8 @@ from scipy.spatial import KDTree
 
 import supple
 from supple.rig import auto_rig
-from support import bare, node
+from support import mesh_files, node
+from support.bare import bare
 from support.cli import invoke
 from support.outside import corpus, judge_module
 
@@ -36,7 +37,7 @@ def horse():
 def saved(path, character, change):
     """The first mesh as an OBJ file, with its vertices changed."""
     part = character.deform()[0]
-    path.write_text(bare.obj(change(part.positions), part.mesh.triangles))
+    path.write_text(mesh_files.obj(change(part.positions), part.mesh.triangles))
     return path
 
 
@@ -114,7 +115,7 @@ def test_a_declared_unit_is_doubted_and_can_be_set(options, factor):
 
 
 def test_a_typed_skeleton_moves_the_limb_that_it_is_in(rig, tmp_path):
-    (tmp_path / "cow.txt").write_text(bare.COW)
+    (tmp_path / "cow.txt").write_text(mesh_files.COW)
     cow, _ = rig(corpus("meshes/spot_cow.obj"), "--skeleton", tmp_path / "cow.txt", "--unit", "dm", "--influences", 2)
     assert cow.skeleton.rest.positions(["nose"])[0] == pytest.approx((0, 0.04, -0.06))
     points, skin = cow.deform()[0].positions * 10, cow.meshes[0].skin
@@ -148,3 +149,20 @@ def test_a_refusal_says_why_and_writes_nothing(arguments, status, problem, capsy
     assert done.status == status
     assert problem in done.err[-1]
     assert not list(tmp_path.iterdir())
+
+
+def test_rigid_moves_each_part_of_a_doll_as_one_piece(rig, tmp_path):
+    doll = bare(supple.load("mannequin"))
+    (tmp_path / "doll.obj").write_text(mesh_files.obj(doll.positions, doll.triangles))
+    (mesh,) = rig(tmp_path / "doll.obj", "--rigid")[0].meshes
+    assert (mesh.skin.weights.max(1) == 1).all()
+    owners = np.take_along_axis(mesh.skin.slots, mesh.skin.weights.argmax(1)[:, None], 1)[:, 0]
+    assert (np.ptp(owners[mesh.triangles], axis=1) == 0).all()
+    assert len(set(owners)) >= 15
+
+
+@pytest.mark.parametrize(("option", "doubt"), [(["--rigid"], "all one piece"), (["--height", "175"], "give 1.75")])
+def test_a_likely_mistake_is_warned_of(option, doubt, capsys, tmp_path):
+    done = invoke(capsys, "rig", corpus("meshes/smpl_man.obj"), *option, "-o", tmp_path / "out.glb")
+    assert done.status == 0
+    assert doubt in done.err[-1]

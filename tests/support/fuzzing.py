@@ -13,7 +13,7 @@ import numpy as np
 import supple
 from supple import motion
 from supple.formats import gltf
-from support import bare, robots
+from support import mesh_files, robots
 from support.outside import CORPUS
 
 ODD_WORDS = b"0 -1 1e39 -1e308 1e-320 nan inf 4294967296 65536 99999999999999999999 0x10 , ; { } [ ] null ../x".split()
@@ -101,13 +101,13 @@ def _points():
 
 
 def _meshes():
-    obj, mtl = bare.OBJ.encode(), bare.MTL.encode()
+    obj, mtl = mesh_files.OBJ.encode(), mesh_files.MTL.encode()
     return [
         Target("a.obj", obj, {"a.mtl": mtl}),
         Target("a.mtl", mtl, {"a.obj": obj}, "a.obj"),
-        Target("a.stl", bare.binary_stl(bare.TETRAHEDRON)),
-        Target("a.ply", bare.PLY.encode()),
-        Target("a.joints", bare.COW.encode()),
+        Target("a.stl", mesh_files.binary_stl(mesh_files.TETRAHEDRON)),
+        Target("a.ply", mesh_files.PLY.encode()),
+        Target("a.joints", mesh_files.COW.encode()),
     ]
 
 

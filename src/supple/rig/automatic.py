@@ -22,6 +22,7 @@ from supple.rig.weighting import bind, transfer_weights
 from supple.rig.weighting.shares import Progress
 
 _BELIEVED = 0.3, 5.0  # the heights, in metres, at which the unit that a file declares stands
+_LIKELY_CENTIMETRES = 50  # a greater height was hardly meant in metres
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,8 @@ def auto_rig(
         plan = _borrowed(character, skeleton)
     if character.clips or any(mesh.skin for mesh in character.meshes):
         warn(f"left out the old skeleton of {character.name!r}, with its clips; reweighting would keep them")
+    if height is not None and height > _LIKELY_CENTIMETRES:
+        warn(f"the height is in metres, so it will be {height:g} m tall; for {height:g} cm, give {height / 100:g}")
 
     body = placing.carried_along(character, plan.move)
     rigged = bind(body, plan.skeleton, joints=plan.joints, influences=influences, rigid=rigid, progress=progress)

@@ -200,7 +200,10 @@ def _between_creatures(clip: Clip, target: Character, given: dict[int, int], ref
         and target.meshes
         and not any(mesh.skin or len(ours.ancestors(mesh.joint)) > 1 for mesh in target.meshes)
     ):
-        raise NotHumanoidError(f"character {target.name!r} is a bare mesh, with no skeleton to animate")
+        raise NotHumanoidError(
+            f"character {target.name!r} is a bare mesh, with no skeleton to animate; "
+            "give it one with `supple rig`, or auto_rig in Python"
+        )
     if not pairs:
         raise NotHumanoidError(
             f"{refusal}, and the two rigs do not share their joint names; "

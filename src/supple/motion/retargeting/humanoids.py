@@ -11,6 +11,7 @@ from supple.model.roles import FINGERS, SIDES
 from supple.model.stance import pair
 from supple.motion.feet.contacts import Footing
 from supple.motion.performance import Performance
+from supple.motion.retargeting.collars import collar_turns
 from supple.motion.retargeting.trunk import trunk_turns
 
 _FOUR_FINGERS = [finger for finger in FINGERS if finger != "Thumb"]
@@ -20,7 +21,7 @@ def transfer(
     source: Performance, footing: Footing, target: Anatomy, ankle_height: float, extras: Mapping[int, int]
 ) -> Pose:
     """(frame,): the target with its bones laid as the source's are. `extras` are pairs that the user gave."""
-    turns = trunk_turns(source, target)
+    turns = trunk_turns(source, target) | collar_turns(source, target)
     for limb in LEGS + ARMS:
         turns[target.joints[limb.upper]], turns[target.joints[limb.lower]] = source.limb_turns(limb)
     for ours, theirs in _followers(source.anatomy, target).items():

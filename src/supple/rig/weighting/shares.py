@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from supple.errors import InvalidValueError, require_extra
+from supple.errors import InvalidValueError, require_extra, warn
 from supple.maths.arrays import Floats, Ints, whole
 from supple.rig.rays import Rays
 from supple.rig.surface import Surface
@@ -36,6 +36,8 @@ def share_out(
     chosen = deforming(parents, places, rays) if joints is None else list(joints)
     if (pairs := len(surface.points) * len(chosen)) > MAX_PAIRS:
         raise InvalidValueError(f"{pairs:,} pairs of a vertex and a joint is over the limit of {MAX_PAIRS:,}")
+    if rigid and len(chosen) > 1 and not surface.parts.any():
+        warn("the mesh is all one piece, so bound rigidly it will not bend; for hard joints, use one influence instead")
     bones = Bones.of(parents, places, chosen, rays)
     weights = diffuse(surface, bones, rays, len(chosen), progress or (lambda _: None))
     weights = stiffened(symmetrized(weights, surface, bones), surface, bones, rigid)
