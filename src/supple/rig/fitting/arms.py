@@ -50,8 +50,10 @@ def find_arm(half: Half, crotch: int) -> Arm | None:
         reach += mask * np.arange(half.height) * 1e-6  # no ties
         tips = np.flatnonzero(((reach == ndimage.maximum_filter(reach, 9)) & (reach > 0.12 * half.height))[mask])
         tips = tips[np.argsort(-reach[mask][tips])[:_TIPS_TRIED]].tolist()
-        if arms := [arm for tip in tips if (arm := _arm_along(pixels[_way(homeward, tip)], half, crotch))]:
-            return _best(arms, half.height)
+        limbs = {tip: limb for tip in tips if (limb := _arm_along(pixels[_way(homeward, tip)], half, crotch))}
+        feet = half.inner[mask] & (pixels[:, 1] < crotch / 2)
+        if arms := [limb for tip, limb in limbs.items() if not feet[tip]]:
+            return _with_rivals(max(arms, key=lambda arm: arm.merit), list(limbs.values()), half.height)
     return None
 
 
@@ -65,11 +67,10 @@ def hanging_arm(half: Half, neck: float) -> Arm:
     return Arm(joints, 0.0, float(joints[0, 0]))
 
 
-def _best(arms: list[Arm], height: int) -> Arm:
-    """The likeliest, with its rivals counted. Those that share a wrist are fingers of one hand."""
-    best, *others = sorted(arms, key=lambda arm: -arm.merit)
+def _with_rivals(best: Arm, limbs: list[Arm], height: int) -> Arm:
+    """With its rivals counted. Limbs that share a wrist are fingers of one hand."""
     wrists = [best.joints[2]]
-    for arm in others:
+    for arm in limbs:
         if arm.merit > 0.5 * best.merit and vector.length(arm.joints[2] - wrists).min() > 0.12 * height:
             wrists.append(arm.joints[2])
     return best._replace(rivals=len(wrists) - 1)
@@ -159,7 +160,7 @@ def _shoulder(line: Floats, radius: float, armpit: Floats, half: Half) -> Floats
     out, up = np.rint(places + 1.2 * radius * inward).astype(int).T[:2]
     inside = (up < half.height) & half.mask[out.clip(0, len(half.mask) - 1), up.clip(0, half.height - 1)]
     # A broad trunk is fat or armour, and the joint lies deeper in it.
-    socket = armpit[0] - np.clip(0.6 * (armpit[0] - 0.15 * (armpit[1] + radius)), 0, radius)
+    socket = armpit[0] - np.clip(0.55 * (armpit[0] - 0.125 * (armpit[1] + radius)), 0, radius)
     stop = (places[:, 0] <= socket) | (~inside & (places[:, 1] > armpit[1] + radius))
     shoulder: Floats = places[stop.argmax() if stop.any() else -1]
     pixel = int(np.clip(shoulder[0], 0, len(half.mask) - 1)), half.row(shoulder[1])

@@ -15,6 +15,7 @@ from supple.rig.fitting.legs import find_crotch, find_leg, hip_height, toes_ahea
 from supple.rig.fitting.view import Half, View
 
 _LEAST_SYMMETRY = 0.62
+_EVEN = 0.98  # with more symmetry than this, the sides are not looked at one by one
 _SHORTEST_LEGS = 0.05  # of the height
 _ALIKE = np.radians(8)  # arms that differ by less are made the same
 
@@ -34,8 +35,7 @@ class Figure:
         if view.length > 0.62 * height:
             return "it is too deep from front to back for a figure that stands on two legs"
         if self.arms is None:
-            slim = self.crotch > 0.25 * height and view.length < 0.25 * height and self._has_neck
-            return None if slim else "it has no two arms that stand off from a trunk"
+            return None if self._is_slim else "it has no two arms that stand off from a trunk"
         if max(arm.joints[3, 0] for arm in self.arms) > (0.95 if self.has_legs else 0.65) * height:
             return "its arms are as long as wings"
         if self.arms[0].rivals >= 2:
@@ -78,8 +78,15 @@ class Figure:
     @cached_property
     def arms(self) -> tuple[Arm, Arm] | None:
         """The left and the right. They are one and the same unless the sides are posed differently."""
-        both, left, right = (find_arm(half, self.crotch) for half in (self.view.both, self.view.left, self.view.right))
-        if left and right:
+        view = self.view
+        both = find_arm(view.both, self.crotch)
+        if both and self._is_forearm(both):
+            return None
+        if (
+            view.symmetry < _EVEN
+            and (left := find_arm(view.left, self.crotch))
+            and (right := find_arm(view.right, self.crotch))
+        ):
             # What the sides share is short either because they point different ways, or because both hold things.
             cut_short = both and vector.length(both.span) < 0.85 * min(vector.length(arm.span) for arm in (left, right))
             if not both or (cut_short and vector.angle(left.span, right.span) > _ALIKE):
@@ -116,6 +123,17 @@ class Figure:
     @cached_property
     def _hip_up(self) -> float:
         return float(np.mean([hip_height(self.crotch, arm.joints[0, 1], arm.flank) for arm in self._arms]))
+
+    def _is_forearm(self, arm: Arm) -> bool:
+        """Whether it hangs from far below the neck, because the upper arm is one with the trunk."""
+        hangs = -arm.span[1] > 2 * arm.span[0]
+        return bool(hangs and self._is_slim and arm.joints[0, 1] < 0.82 * _narrows(self.view.both))
+
+    @property
+    def _is_slim(self) -> bool:
+        """Whether its legs and neck alone show it to be a biped."""
+        height = self.view.both.height
+        return self.crotch > 0.25 * height and self.view.length < 0.25 * height and self._has_neck
 
     @property
     def _stands_evenly(self) -> bool:

@@ -16,6 +16,7 @@ from supple.maths.arrays import Floats, Ints
 from supple.rig.fitting.volume import Mask, Volume
 
 _SHEET = 3  # voxels: the most that cloth seems to be thick
+_PINHOLE = 30  # pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +116,8 @@ class View:
 
     def place(self, points: Floats) -> Floats:
         """Points (..., 3) of model space as (left, up, forward)."""
-        return (points - self.origin) @ self.axes.T / self.step
+        places: Floats = (points - self.origin) @ self.axes.T / self.step
+        return places
 
 
 def views(volume: Volume) -> Iterator[View]:
@@ -126,6 +128,7 @@ def views(volume: Volume) -> Iterator[View]:
         last = shape[along] - 1
         depth = weight @ np.arange(last + 1, dtype=np.float32) / (weight.sum(2) + 1e-30)
         maps = np.stack([_without_sheets(solid.sum(2)), depth, solid.argmax(2), last - solid[..., ::-1].argmax(2)])
+        maps = _patched(maps)
         bulk = solid.sum((0, 1)).cumsum()
         length = float(np.ptp(np.searchsorted(bulk, bulk[-1] * np.array([0.05, 0.95]))))
         first, second = (axis for axis in range(3) if axis != along)
@@ -154,7 +157,17 @@ def _without_sheets(thickness: Ints) -> Ints:
     thin = (thickness > 0) & (thickness <= _SHEET)
     wide = ndimage.binary_opening(thin, np.ones((7, 7), bool))
     sheets = ndimage.binary_dilation(wide, np.ones((3, 3), bool), iterations=12, mask=thin)
-    return thickness if sheets.sum() > 0.8 * np.count_nonzero(thickness) else np.where(sheets, 0, thickness)
+    bare: Ints = thickness * ~sheets
+    return thickness if sheets.sum() > 0.8 * np.count_nonzero(thickness) else bare
+
+
+def _patched(maps: Floats) -> Floats:
+    """Maps (4, across, up) with small holes, which would pass for armpits, filled from their rims."""
+    empty = maps[0] == 0
+    gaps = ndimage.label(empty & ndimage.binary_fill_holes(~empty))[0]
+    holes = (gaps > 0) & (np.bincount(gaps.ravel())[gaps] <= _PINHOLE)
+    across, up = ndimage.distance_transform_edt(empty, return_distances=False, return_indices=True)
+    return np.where(holes, maps[:, across, up], maps)
 
 
 def _plinth(thickness: Floats, midline: int) -> int:
