@@ -38,7 +38,7 @@ __all__ = [
 ]
 
 # Each is imported when it is first used, so that `supple --help` need not wait for NumPy.
-_PACKAGES = ("maths", "model", "ik", "rig", "motion", "graph", "pipeline", "render", "batch")
+_PACKAGES = ("maths", "model", "ik", "rig", "motion", "graph", "pipeline", "scene", "render", "batch")
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,81 @@
+"""How the things in a scene tell each other what has happened, without knowing who listens."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from supple.errors import InvalidValueError, SuppleError
+
+_MOST_ROUNDS = 100
+
+
+@dataclass(frozen=True)
+class Message:
+    """Something that has happened.
+
+    Attributes:
+        kind: such as "footfall", "event", "state", "collision" or "input".
+        name: which one: a foot, a clip's event, a state, what was hit, or an action.
+        time: on the scene's clock.
+        source: the name of the thing that it happened to.
+        member: that one's id, in a crowd.
+        place: (3,) in the world, if it has one.
+        value: how hard, or how far an input is pressed.
+    """
+
+    kind: str
+    name: str
+    time: float
+    source: str = ""
+    member: int = 0
+    place: tuple[float, float, float] | None = None
+    value: float = 1.0
+
+
+Listener = Callable[[Message], object]
+
+
+class EventBus:
+    """Keeps messages until `deliver`, so that no listener is called in the middle of another system's step."""
+
+    def __init__(self) -> None:
+        self._listeners: dict[object, tuple[Listener, str | None, str | None, str | None]] = {}
+        self._waiting: deque[Message] = deque()
+
+    def subscribe(
+        self, listener: Listener, kind: str | None = None, *, name: str | None = None, source: str | None = None
+    ) -> Callable[[], object]:
+        """Have `listener` called with each message that matches all that is given. Gives a function that ends that."""
+        if not callable(listener):
+            raise InvalidValueError(f"subscribe takes the function first, and then the kind; not {listener!r}")
+        self._listeners[key := object()] = listener, kind, name, source
+        return lambda: self._listeners.pop(key, None)
+
+    def is_heard(self, kind: str, source: str) -> bool:
+        """Whether anyone listens for these, so that a crowd need not make messages for no one."""
+        return any(own in (None, kind) and whose in (None, source) for _, own, _, whose in self._listeners.values())
+
+    def publish(self, message: Message) -> None:
+        """Keep a message for the next `deliver`."""
+        if not isinstance(message, Message):
+            raise InvalidValueError(f"expected a Message, not {message!r}")
+        self._waiting.append(message)
+
+    def deliver(self) -> None:
+        """Hand out what waits, in order of time; and then whatever the listeners have published in answer."""
+        for _ in range(_MOST_ROUNDS):
+            if not self._waiting:
+                return
+            messages, self._waiting = sorted(self._waiting, key=lambda message: message.time), deque()
+            for message in messages:
+                for listener, kind, name, source in list(self._listeners.values()):
+                    if (
+                        kind in (None, message.kind)
+                        and name in (None, message.name)
+                        and source in (None, message.source)
+                    ):
+                        listener(message)
+        self._waiting.clear()
+        raise SuppleError(f"listeners have answered each other {_MOST_ROUNDS} times in one step; one must stop")
