@@ -136,7 +136,7 @@ def test_reweighting_keeps_the_skeleton_and_the_clips(rig, horse):
         (["gltf/Fox.glb"], 1, "already rigged; add --reweight"),
         (["meshes/spot_cow.obj"], 1, "found no biped"),
         (["bvh/cmu_12_01_walk.bvh"], 1, "no surface to rig"),
-        (["meshes/smpl_man.obj", "--up", "x"], 1, "stands with y up, not x"),
+        (["meshes/smpl_man.obj", "--up", "x"], 1, "no biped in a T or A pose with that axis up"),
         (["meshes/makehuman_base.obj", "--hint", "head=0,90,0"], 1, "reaches from -4.97,"),
         (["meshes/spot_cow.obj", "--reweight"], 1, "no skin"),
         (["meshes/spot_cow.obj", "--height", "0"], 1, "above zero"),
@@ -166,3 +166,27 @@ def test_a_likely_mistake_is_warned_of(option, doubt, capsys, tmp_path):
     done = invoke(capsys, "rig", corpus("meshes/smpl_man.obj"), *option, "-o", tmp_path / "out.glb")
     assert done.status == 0
     assert doubt in done.err[-1]
+
+
+@pytest.mark.parametrize("suffix", [".obj", ".glb"])
+def test_up_forces_the_axis_of_a_fit(suffix, rig, capsys, tmp_path):
+    man, file = bare(supple.load(corpus("meshes/smpl_man.obj"))), tmp_path / f"man{suffix}"
+    supple.save(man._replace(positions=z_up_in_cm(man.positions)).character(), file)
+    rigged, said = rig(file, "--up", "z")
+    assert " up" not in "".join(line for line in said.splitlines() if line.startswith("guessed"))
+    assert np.ptp(rigged.deform()[0].positions, axis=0) == pytest.approx(np.ptp(man.positions, axis=0), rel=1e-3)
+    done = invoke(capsys, "rig", file, "--up", "y", "-o", tmp_path / "lying.glb")
+    assert "with that axis up" in done.err[-1]
+
+
+@pytest.mark.parametrize("name", ["smpl_man.obj", "smpl_woman.obj"])
+def test_a_walking_person_s_shoulders_slope_down_from_the_neck(name):
+    person = supple.animate(auto_rig(supple.load(corpus(f"meshes/{name}"))), corpus("bvh/cmu_12_01_walk.bvh"))
+    pose = person.clips[-1].sample(np.linspace(0.5, 1.5, 8))
+    rest, points = person.deform()[0].positions, person.deform(pose)[0].positions
+    joint, neck = person.skeleton.rest.positions(["leftUpperArm", "neck"])
+    ridges = [(np.abs(np.abs(rest[:, 0]) - out) < 0.015) & (rest[:, 1] < neck[1] + 0.04) for out in (0.09, joint[0])]
+    inner, outer = (
+        np.mean([points[:, ridge & (side * rest[:, 0] > 0), 1].max(1) for side in (1, -1)]) for ridge in ridges
+    )
+    assert inner - outer > 0.02

@@ -71,9 +71,9 @@ def rig(
                     clothes=garments,
                     unit=unit,
                     height=height,
+                    upright=up is not None,
                     progress=progress,
                 )
-                _check_up(character, None if given else up)
             elif reweight:
                 character = rigging.reweight(character, influences=influences, rigid=rigid, progress=progress)
             elif not garments or rigid or height is not None:
@@ -127,16 +127,6 @@ def _garment(file: str, body: Character, allow_outside: bool) -> Character:
     if not garment.meshes:
         raise file_error(file, "it has no mesh to wear")
     return garment
-
-
-def _check_up(fitted: Character, up: str | None) -> None:
-    from supple.model.units import parse_up
-
-    if up is not None and fitted.origin and fitted.origin.up != parse_up(up):
-        raise InvalidValueError(
-            f"its shape stands with {fitted.origin.up} up, not {up}; leave out --up, "
-            "or place left_shoulder, left_wrist, left_hip and left_ankle with --hint"
-        )
 
 
 def _report(character: Character, output: Path) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from supple.errors import InvalidValueError, NotHumanoidError, warn
-from supple.maths import transform
+from supple.maths import transform, vector
 from supple.maths.arrays import Floats, checked, whole
 from supple.model import Character, Origin, Skeleton
 from supple.model.units import JOINT_LIST, parse_unit
@@ -46,6 +46,7 @@ def auto_rig(
     clothes: Iterable[Character] = (),
     unit: float | str | None = None,
     height: float | None = None,
+    upright: bool = False,
     progress: Progress | None = None,
 ) -> Character:
     """The meshes of `character`, skinned to a skeleton. Its `origin` says what was guessed.
@@ -60,6 +61,7 @@ def auto_rig(
         clothes: characters in that space, whose meshes take their weights from the body.
         unit: that of the character's file, such as "cm". By default a biped's is guessed from its height.
         height: how tall to make it, in metres.
+        upright: it stands along +Y already, whatever its shape suggests. So does a bare mesh loaded with an `up`.
         progress: is told each stage as it begins.
 
     Raises:
@@ -71,7 +73,8 @@ def auto_rig(
     size = _Size(origin, None if unit is None else parse_unit(unit), height)
     if skeleton is None:
         tell("fitting a skeleton")
-        plan = _fitted(character, hints or {}, size)
+        upright = upright or (origin.format in BARE_FORMATS and "up" not in origin.guessed)
+        plan = _fitted(character, hints or {}, size, upright)
     elif isinstance(skeleton, Skeleton):
         placing.check_together(placing.points_of(character), skeleton.rest.positions())
         plan = _Plan(skeleton, np.eye(4), guessed=origin.guessed)
@@ -138,7 +141,7 @@ def _is_typed(skeleton: object) -> bool:
     return isinstance(skeleton, Character) and skeleton.origin is not None and skeleton.origin.format == JOINT_LIST
 
 
-def _fitted(character: Character, hints: Mapping[str, ArrayLike], size: _Size) -> _Plan:
+def _fitted(character: Character, hints: Mapping[str, ArrayLike], size: _Size, upright: bool) -> _Plan:
     from supple.rig.fitting import fit_biped
 
     # In the file's own coordinates, what the fit says of axes and places is in the user's terms.
@@ -147,12 +150,12 @@ def _fitted(character: Character, hints: Mapping[str, ArrayLike], size: _Size) -
     places = {
         name: transform.apply(back, checked(f"the hint for {name}", at, (3,), np.float64)) for name, at in hints.items()
     }
-    fit = fit_biped(placing.carried_along(character, back), places)
+    fit = fit_biped(placing.carried_along(character, back), places, vector.normalize(back[:3, 1]) if upright else None)
     metres = placing.scaling(origin.unit)
     stand = metres @ transform.compose(np.asarray(fit.shift, float), np.asarray(fit.turn, float), np.ones(3)) @ back
     factor, guessed = size.factor(float(np.ptp(transform.apply(stand, placing.points_of(character))[:, 1])), True)
     grow = placing.scaling(factor)
-    if "up" in origin.guessed or stand[1, 1] < 0.9:
+    if not upright and ("up" in origin.guessed or stand[1, 1] < 0.9):
         guessed.append("up")
     return _Plan(placing.relocated(fit.skeleton, grow @ metres), grow @ stand, list(fit.deforming), fit.notes, guessed)
 

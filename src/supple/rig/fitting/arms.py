@@ -16,6 +16,7 @@ from supple.rig.fitting.view import Half
 WRIST, ELBOW = 0.75, 0.52
 
 _HAND = 0.11  # of the height; a short arm has a hand as long as any
+_LIFT = 0.3  # of the arm's radius: the joint is above its middle, and a lower pivot would hunch the shoulder
 _TIPS_TRIED = 8
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
@@ -108,7 +109,8 @@ def _arm_along(way: Ints, half: Half, crotch: int) -> Arm | None:
     depths[grip:] = np.median(depths[:grip])
     line = np.column_stack([free, ndimage.median_filter(depths, 9, mode="nearest")])
     line[1:-1] = ndimage.uniform_filter1d(line, 7, axis=0, mode="nearest")[1:-1]
-    shoulder = _shoulder(line, float(np.median(radii[: len(radii) // 2])), armpit, half)
+    radius = float(np.median(radii[: len(radii) // 2]))
+    shoulder = _shoulder(line, radius, armpit, half)
     span = line[-1] - shoulder
     length = float(np.hypot(*span[:2]))
     slenderness = length / radii.mean()
@@ -129,6 +131,7 @@ def _arm_along(way: Ints, half: Half, crotch: int) -> Arm | None:
     narrowest = shares[1:][np.where(shares[1:] < usual + 0.04, girths + oddness, np.inf).argmin()]
     wrist = 0.85 * narrowest + 0.15 * usual
     joints = np.column_stack([np.interp([0, ELBOW * wrist, wrist, 1], shares, values) for values in line.T])
+    joints[0, 1] += _LIFT * radius
     return Arm(joints, length / half.height * min(1, slenderness / 8), float(armpit[0]))
 
 

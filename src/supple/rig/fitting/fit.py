@@ -40,16 +40,17 @@ class Fit:
     notes: tuple[str, ...]
 
 
-def fit_biped(meshes: Character, hints: Mapping[str, ArrayLike] | None = None) -> Fit:
+def fit_biped(meshes: Character, hints: Mapping[str, ArrayLike] | None = None, up: Floats | None = None) -> Fit:
     """Fit a skeleton to a character's meshes at rest: a biped in a T or A pose, along any axes and in any unit.
 
     `hints` place joints, by role or by a name such as "left_knee", in the character's model space. Each is mirrored
-    to the other side unless that has its own. Raises NotHumanoidError if neither shape nor hints make a biped.
+    to the other side unless that has its own. `up` (3,) is the axis along which it stands, if that is known.
+    Raises NotHumanoidError if neither shape nor hints make a biped.
     """
     given = hinting.by_joint(hints or {})
     positions, triangles = _triangles(meshes)
     _check_reach(given, positions)
-    figures = [Figure(view) for view in views(Volume.of(positions, triangles))]
+    figures = [Figure(view) for view in views(Volume.of(positions, triangles)) if up is None or view.axes[1] @ up > 0.5]
     enough = hinting.are_enough(given)
     if enough:
         figures = [max(figures, key=lambda figure: hinting.uprightness(figure.view, given))]
@@ -71,9 +72,11 @@ def fit_biped(meshes: Character, hints: Mapping[str, ArrayLike] | None = None) -
     else:
         flawed = [figure for figure in figures if figure.flaw]
         likeliest = max(flawed, key=lambda figure: figure.view.symmetry + 10 * _custom(figure.view))
+        given_axis = "" if up is None else " with that axis up"
         raise NotHumanoidError(
-            f"found no biped in a T or A pose: {likeliest.flaw}. If it is one, place {hinting.ENOUGH_IN_WORDS} "
-            "with --hint NAME=x,y,z; for any other creature give its joints with --skeleton FILE"
+            f"found no biped in a T or A pose{given_axis}: {likeliest.flaw}. "
+            f"If it is one, place {hinting.ENOUGH_IN_WORDS} with --hint NAME=x,y,z; "
+            "for any other creature give its joints with --skeleton FILE"
         )
     if not np.array_equal(view.axes, np.eye(3)):
         notes.insert(0, f"took {_axis_name(view.axes[1])} as up and {_axis_name(view.axes[2])} as the front")
