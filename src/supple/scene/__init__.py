@@ -2,6 +2,7 @@
 
 from supple.scene.clock import Clock, Tick
 from supple.scene.events import EventBus, Message
+from supple.scene.parts.input import Input
 from supple.scene.scene import Scene, load_scene
 from supple.scene.system import Part, System
 from supple.scene.varying import Keys, Wave
@@ -10,6 +11,7 @@ from supple.scene.world import World
 __all__ = [
     "Clock",
     "EventBus",
+    "Input",
     "Keys",
     "Message",
     "Part",
