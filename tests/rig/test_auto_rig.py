@@ -179,8 +179,9 @@ def test_up_forces_the_axis_of_a_fit(suffix, rig, capsys, tmp_path):
     assert "with that axis up" in done.err[-1]
 
 
-@pytest.mark.parametrize("name", ["smpl_man.obj", "smpl_woman.obj"])
-def test_a_walking_person_s_shoulders_slope_down_from_the_neck(name):
+@pytest.mark.parametrize(("name", "fall"), [("smpl_man.obj", 0.044), ("smpl_woman.obj", 0.031)])
+def test_a_walking_person_s_shoulders_slope_down_from_the_neck(name, fall):
+    """With collar bones that stay level, they fall by only 3.6 and 2.7 cm."""
     person = supple.animate(auto_rig(supple.load(corpus(f"meshes/{name}"))), corpus("bvh/cmu_12_01_walk.bvh"))
     pose = person.clips[-1].sample(np.linspace(0.5, 1.5, 8))
     rest, points = person.deform()[0].positions, person.deform(pose)[0].positions
@@ -189,4 +190,4 @@ def test_a_walking_person_s_shoulders_slope_down_from_the_neck(name):
     inner, outer = (
         np.mean([points[:, ridge & (side * rest[:, 0] > 0), 1].max(1) for side in (1, -1)]) for ridge in ridges
     )
-    assert inner - outer > 0.02
+    assert inner - outer > fall
