@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,6 +18,8 @@ from supple.cli.skinning import Skinning, skinned
 if TYPE_CHECKING:
     from supple.model import Character
     from supple.render.order import Order
+    from supple.render.shoot import Progress, Rendered
+    from supple.scene import Scene
 
 View = Annotated[str, typer.Option("--view", metavar="VIEW", help="three-quarter, front, side or top.")]
 Size = Annotated[
@@ -26,7 +29,10 @@ Size = Annotated[
 
 @with_reading
 def render(
-    file: options.File,
+    file: Annotated[
+        str,
+        typer.Argument(metavar="FILE", help="A character's file, a scene's .toml, or mannequin, idle, walk or run."),
+    ],
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="OUT", help="The file to write: .mp4, .gif, .webp or .png.")
     ],
@@ -34,7 +40,12 @@ def render(
     clip: Annotated[str | None, typer.Option(metavar="NAME", help="The clip to play; by default the last.")] = None,
     group: options.Groups = None,
     time: Annotated[float | None, typer.Option(metavar="SECONDS", help="The moment for a .png; by default 0.")] = None,
-    view: View = "three-quarter",
+    seconds: Annotated[
+        float | None, typer.Option("--seconds", metavar="SECONDS", help="How much of a scene; by default all.")
+    ] = None,
+    view: Annotated[
+        str | None, typer.Option("--view", metavar="VIEW", help="three-quarter (the default), front, side or top.")
+    ] = None,
     size: Size = None,
     fps: Annotated[float | None, typer.Option(metavar="RATE", help="Frames a second: 30, or 12 for sprites.")] = None,
     sheet: Annotated[int | None, typer.Option(metavar="N", help="A contact sheet of N frames.")] = None,
@@ -47,15 +58,26 @@ def render(
     motion_blur: Annotated[bool, typer.Option("--motion-blur", help="Blend eight sub-frames into each frame.")] = False,
     skinning: Skinning = None,
 ) -> None:
-    """Draw a clip as a video, a picture, a contact sheet or sprites."""
+    """Draw a clip or a scene as a video, a picture, a contact sheet or sprites."""
     from supple.pipeline.description import guesses
     from supple.pipeline.files import blaming
+    from supple.render.filming import is_scene_file, refuse_for_character, refuse_for_scene, scene_order
     from supple.render.order import Order
+    from supple.scene import load_scene
 
+    if is_scene_file(file):
+        refuse_for_scene(clip=clip, group=group, view=view, sprites=sprites, overlay=overlay, skinning=skinning)
+        refuse_for_scene(
+            map=reading.bone_map, unit=reading.unit, up=reading.up, source_fps=reading.source_fps, layout=reading.layout
+        )
+        order = scene_order(output, time=time, size=parse_size(size), fps=fps, sheet=sheet, motion_blur=motion_blur)
+        deliver_scene(order, load_scene(file, allow_outside=reading.allow_outside), seconds)
+        return
+    refuse_for_character(seconds)
     order = Order.of(
         output,
         time=time,
-        view=view,
+        view="three-quarter" if view is None else view,
         size=parse_size(size),
         fps=fps,
         sheet=sheet,
@@ -74,8 +96,19 @@ def deliver(order: Order, character: Character, clip: str | None = None) -> None
     """Render, with a progress bar, and say what was written."""
     from supple.render.job import fulfil
 
+    _report(lambda progress: fulfil(order, character, clip, progress))
+
+
+def deliver_scene(order: Order, scene: Scene, seconds: float | None = None) -> None:
+    """The same for a scene, with an `order` from `scene_order`."""
+    from supple.render.filming import film_scene
+
+    _report(lambda progress: film_scene(order, scene, seconds, progress))
+
+
+def _report(work: Callable[[Progress], Rendered]) -> None:
     with counting("rendering", "rendered {done:,} of {total:,} frames", every=10) as progress:
-        done = fulfil(order, character, clip, progress)
+        done = work(progress)
     frames = f"{counted(done.frames, 'frame')} of {done.size[0]}x{done.size[1]}"
     length = f", {done.duration:.2f} s" if done.duration else ""
     say(f"wrote {' and '.join(map(str, done.files))}: {done.clip or 'the rest pose'}, {frames}{length}")

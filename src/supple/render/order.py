@@ -104,11 +104,11 @@ class Order:
         count = max(1, min(count, math.floor(duration * _FASTEST.get(self.kind, 2 * MAX_FPS) + 1e-6)))
         return count, duration / count
 
-    def instant(self, duration: float) -> Floats:
+    def instant(self, duration: float, of: str = "clip") -> Floats:
         """(1,): the time of a single picture, refused unless it is in the clip, as rounded in print."""
         if not 0 <= self.time <= duration + 0.005:
             raise InvalidValueError(
-                f"the time {self.time:g} s is outside the clip, which runs from 0 to {duration:.2f} s"
+                f"the time {self.time:g} s is outside the {of}, which runs from 0 to {duration:.2f} s"
             )
         return np.array([min(self.time, duration)])
 
