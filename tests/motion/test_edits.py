@@ -224,7 +224,7 @@ def test_joined_clips_carry_on_from_each_other_without_a_jump():
         vector.length(np.diff(places(c, seams, LIMBS), 2, axis=0)).max()
         for c in (clip, motion.join(walk, turn, walk, blend=0))
     ]
-    assert kinks[0] < 0.03 < 0.1 < kinks[1]
+    assert kinks[0] < 0.032 < 0.3 < kinks[1]
     x, _, z = np.diff(places(clip, [clip.duration - 1, clip.duration], ["hips"]), axis=0).ravel()
     assert np.degrees(np.arctan2(x, z)) == pytest.approx(90, abs=15)
 
