@@ -1,24 +1,34 @@
 """Worlds: a scene says what is there, and a clock and an event bus run it."""
 
+from supple.scene.baking import bake
 from supple.scene.clock import Clock, Tick
 from supple.scene.events import EventBus, Message
+from supple.scene.parts.camera import Camera
 from supple.scene.parts.input import Input
+from supple.scene.parts.light import Light
+from supple.scene.parts.prop import Prop
+from supple.scene.parts.terrain import Terrain
 from supple.scene.scene import Scene, load_scene
 from supple.scene.system import Part, System
 from supple.scene.varying import Keys, Wave
 from supple.scene.world import World
 
 __all__ = [
+    "Camera",
     "Clock",
     "EventBus",
     "Input",
     "Keys",
+    "Light",
     "Message",
     "Part",
+    "Prop",
     "Scene",
     "System",
+    "Terrain",
     "Tick",
     "Wave",
     "World",
+    "bake",
     "load_scene",
 ]

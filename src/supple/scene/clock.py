@@ -31,7 +31,7 @@ class Tick:
         return np.asarray(rng.random(rate.shape) < -np.expm1(-rate * self.dt))
 
     def is_due(self, rate: float, phase: ArrayLike = 0.0) -> Bools:
-        """Whether a decision that is made `rate` times a second falls in this step; a `phase` (...) staggers a crowd."""
+        """Whether a decision made `rate` times a second falls in this step. A `phase` (...) staggers a crowd."""
         phase, rate = np.asarray(phase) + _ROUNDING, positive("rate", rate)
         return np.asarray(np.floor(self.time * rate + phase) > np.floor((self.time - self.dt) * rate + phase))
 

@@ -1,7 +1,7 @@
 """The types of a part's fields. Each says what a scene file may give for it, and how that is checked.
 
-A field that is `Annotated` with a `Rule` is read from a file by the rule's `read`, and checked by its `check` whether it
-came from a file or from Python. Any other field is read by its type: see `reading.py`.
+A field that is `Annotated` with a `Rule` is read from a file by the rule's `read`, and checked by its `check` whether
+it came from a file or from Python. Any other field is read by its type: see `reading.py`.
 """
 
 from __future__ import annotations

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 import tomllib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
 from supple.errors import InvalidValueError, file_error
 from supple.formats.files import check_limit, decode_text, read_bytes
-from supple.model.fields import set_fields, unique_names
+from supple.model.fields import FrozenMap, set_fields, unique_names
 from supple.scene.clock import Clock, Mode
 from supple.scene.fields import Checked, Numbers
 from supple.scene.kinds import KINDS, kind_of, part_class
@@ -57,6 +58,11 @@ class Scene(Checked):
             raise InvalidValueError(f"two parts are named {twice[0]!r}")
         made = iter(unique_names([*given, *(kind_of(part) for part in parts if not part.name)], "part")[len(given) :])
         set_fields(self, parts=tuple(part if part.name else replace(part, name=next(made)) for part in parts))
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Part]:
+        """Its parts."""
+        return FrozenMap({part.name: part for part in self.parts})
 
     def __repr__(self) -> str:
         return f"<Scene {self.name!r}: {len(self.parts)} parts, {self.duration:g} s>"

@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from supple.errors import InvalidValueError, unknown_name
+from supple.model.fields import unique_names
 from supple.scene.clock import Clock, Tick
 from supple.scene.events import EventBus
+from supple.scene.parts.camera import Camera, CameraSystem
 from supple.scene.scene import Scene
 from supple.scene.system import Drawable, System, Viewpoint
 
@@ -40,6 +42,8 @@ class World:
         for part in sorted(scene.parts, key=lambda part: part.stage):
             with self._blamed(part.name):
                 self._systems[part.name] = part.start(self)
+        if not self.systems(CameraSystem):
+            self._systems[unique_names([*self._systems, "camera"], "")[-1]] = Camera().start(self)
         self._step(Tick(0.0, 0.0))
 
     def __repr__(self) -> str:
@@ -52,6 +56,11 @@ class World:
                 InvalidValueError(f"{name!r} must come earlier") if later else unknown_name("part", name, self._systems)
             )
         return self._systems[name]
+
+    @property
+    def camera(self) -> CameraSystem:
+        """The scene's, or else one that frames everything."""
+        return next(iter(self.systems(CameraSystem).values()))
 
     def systems(self, kind: type[Kind]) -> dict[str, Kind]:
         """Those of one class that have started, by name."""
