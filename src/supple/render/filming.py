@@ -9,11 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from supple.errors import InvalidValueError
-from supple.maths.arrays import Ints, checked
+from supple.maths.arrays import Floats, Ints, checked
 from supple.render.order import Order
 from supple.render.shoot import Progress, Rendered, Shoot, renderer_for
 from supple.render.stage import Stage
 from supple.scene import Scene, World
+from supple.scene.mixing import Mixer
+from supple.scene.parts.sound import Sound
 from supple.scene.scene import MAX_SECONDS
 
 _CELL = (480, 270)
@@ -66,11 +68,14 @@ def film_scene(order: Order, scene: Scene, seconds: float | None = None, progres
         run = _Run(scene, Stage(renderer))
         if order.kind in (".png", "sheet"):
             return (shoot.picture if order.kind == ".png" else shoot.sheet)(run.at, times)
-        return shoot.film(run.at, duration, _Run(scene, run.stage).at)
+        sound = run if order.kind == ".mp4" and any(isinstance(part, Sound) for part in scene.parts) else None
+        return shoot.film(run.at, duration, _Run(scene, run.stage).at, sound)
 
 
 class _Run:
-    """One run of a scene, which starts when it is first needed."""
+    """One run of a scene, which starts when it is first needed: its pictures, and its sound as an `mp4.Track`."""
+
+    rate = Mixer.rate
 
     def __init__(self, scene: Scene, stage: Stage) -> None:
         self.scene, self.stage = scene, stage
@@ -80,9 +85,21 @@ class _Run:
         return World(self.scene)
 
     def at(self, time: float) -> Ints:
+        self._reach(time)
+        return self.stage.draw(self.world)
+
+    def until(self, time: float) -> Floats:
+        mixer = self._mixer
+        self._reach(time)
+        return mixer.until(time)
+
+    @cached_property
+    def _mixer(self) -> Mixer:
+        return Mixer(self.world)
+
+    def _reach(self, time: float) -> None:
         if time > self.world.clock.shown_time:  # a shutter opens before the start, and whole steps may overshoot
             self.world.run_to(float(time))
-        return self.stage.draw(self.world)
 
 
 def _seconds(seconds: float) -> float:

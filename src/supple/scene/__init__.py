@@ -3,10 +3,12 @@
 from supple.scene.baking import bake
 from supple.scene.clock import Clock, Tick
 from supple.scene.events import EventBus, Message
+from supple.scene.mixing import Mixer
 from supple.scene.parts.camera import Camera
 from supple.scene.parts.input import Input
 from supple.scene.parts.light import Light
 from supple.scene.parts.prop import Prop
+from supple.scene.parts.sound import Sound
 from supple.scene.parts.terrain import Terrain
 from supple.scene.scene import Scene, load_scene
 from supple.scene.system import Part, System
@@ -21,9 +23,11 @@ __all__ = [
     "Keys",
     "Light",
     "Message",
+    "Mixer",
     "Part",
     "Prop",
     "Scene",
+    "Sound",
     "System",
     "Terrain",
     "Tick",

@@ -60,6 +60,7 @@ class _Audio:
         self._container, self._sound, self._written = container, sound, 0
         self._stream = container.add_stream("aac", sound.rate, layout="stereo")
         self._stream.bit_rate = _AUDIO_BITS
+        self.encode(0.0)  # it listens before the first frame moves anything on
 
     def encode(self, time: float) -> None:
         import av
