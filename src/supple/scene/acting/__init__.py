@@ -1,0 +1,1 @@
+"""What the parts `Actor` and `Crowd` are made of."""

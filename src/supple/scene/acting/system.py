@@ -1,0 +1,95 @@
+"""The system of an `Actor` or a `Crowd`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from supple.graph import Animator
+from supple.maths.arrays import Floats, Ints
+from supple.scene.acting.controls import Control
+from supple.scene.acting.troupe import Troupe
+from supple.scene.clock import Tick
+from supple.scene.events import Message
+from supple.scene.system import Drawable, Posed, System
+
+if TYPE_CHECKING:
+    from supple.scene.world import World
+
+_FEET = ("leftFoot", "rightFoot")
+
+
+class Actors(System):
+    """Copies of one character as they play.
+
+    Attributes:
+        animator: its parameters, triggers and states are also a program's to use.
+        troupe: steps the animator, and says what is seen of it.
+        controls: run in order before each step.
+        has_states: whether its graph has a state machine.
+    """
+
+    def __init__(self, name: str, animator: Animator, world: World, *, has_states: bool) -> None:
+        self.name, self.animator, self.troupe, self.has_states = name, animator, Troupe(animator), has_states
+        self.controls: list[Control] = []
+        self._events, self._has_stepped = world.events, False
+
+    def step(self, tick: Tick) -> None:
+        """See `System`."""
+        for control in self.controls:
+            control(tick)
+        before = self.animator.state() if self.has_states and self._events.is_heard("state", self.name) else None
+        self.troupe.step(tick)
+        self._has_stepped = True
+        if before is not None:
+            after = self.animator.state()
+            rows = np.flatnonzero(after != before)
+            self._publish("state", rows, after[rows], np.full(len(rows), tick.time - tick.dt))
+        for kind in ("footfall", "event"):
+            if self._events.is_heard(kind, self.name):
+                events = self.troupe.events()
+                events = events[np.isin(events["name"], _FEET) == (kind == "footfall")]
+                self._publish(kind, events["row"], events["name"], events["time"] + (tick.time - self.animator.time))
+
+    def shown(self) -> Sequence[Drawable]:
+        """See `System`."""
+        return self.troupe.shown()
+
+    def posed(self) -> Sequence[Posed]:
+        """See `System`."""
+        return self.troupe.posed()
+
+    def bounds(self) -> Floats | None:
+        """About everyone as at rest, whichever way they face."""
+        if not self.animator.count:
+            return None
+        places = self.animator.placement.translation
+        return np.array([places.min(0), places.max(0)]) + self.extent
+
+    @cached_property
+    def extent(self) -> Floats:
+        """(2, 3): the corners of a box that holds one character at rest, at any heading."""
+        character = self.animator.character
+        rest = character.skeleton.rest
+        points = np.concatenate([rest.positions(), *(mesh.positions for mesh in character.deform(rest))])
+        radius = np.hypot(points[:, 0], points[:, 2]).max()
+        return np.array([[-radius, points[:, 1].min(), -radius], [radius, points[:, 1].max(), radius]], np.float64)
+
+    def matrix(self, joint: str | int | None = None) -> Floats:
+        """(4, 4): from the first character's `joint`, or its model space, to the world."""
+        placed, skeleton = self.animator.placement[0].matrices(), self.animator.character.skeleton
+        if joint is None:
+            return placed
+        index = skeleton.index(joint)
+        own = self.troupe.joint_matrix(0, index) if self._has_stepped else skeleton.rest.matrices([index])[0]
+        return np.asarray(placed @ own)
+
+    def _publish(self, kind: str, rows: Ints, names: NDArray[np.str_], times: Floats) -> None:
+        if len(rows):
+            members, places = self.animator.ids[rows].tolist(), self.animator.placement.translation[rows].tolist()
+            for name, time, member, place in zip(names.tolist(), times.tolist(), members, places, strict=True):
+                self._events.publish(Message(kind, name, time, self.name, member, tuple(place)))

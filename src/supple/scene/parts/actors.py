@@ -1,0 +1,177 @@
+"""Characters, alone and in crowds."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, get_args
+
+import numpy as np
+
+from supple.errors import InvalidValueError, unknown_name
+from supple.graph import Animator
+from supple.maths import vector
+from supple.model import Character, Placement
+from supple.scene.acting import casting
+from supple.scene.acting.blame import Blame
+from supple.scene.acting.casting import Motion, Motions, Source, Wardrobe
+from supple.scene.acting.controls import Cue, Cues, Parameter, Parameters, parameter_control, trigger_control
+from supple.scene.acting.graphs import Graphs, GraphTable, Seconds
+from supple.scene.acting.posing import Poses
+from supple.scene.acting.steering import Steer, fence
+from supple.scene.acting.system import Actors
+from supple.scene.fields import Angle, Length, Numbers, Point, Triple
+from supple.scene.system import CHARACTERS, Part
+
+if TYPE_CHECKING:
+    from supple.scene.world import World
+
+MOST_MEMBERS = 200_000
+
+Axis = Literal["x", "y", "z", "turn"]
+Layout = Literal["grid", "ring", "random"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Actor(Part):
+    """One character.
+
+    Attributes:
+        file: a path, a built-in name or a `Character`.
+        motions: files, built-in gaits and clips, which are retargeted to it.
+        poses: clips that are keyed by hand, by name.
+        tint: multiplies its colours.
+        play: a clip to loop; its first, if there is no `graph` either.
+        graph: a node of `supple.graph`.
+        params: the graph's parameters, by name.
+        triggers: when each of the graph's triggers fires.
+        steer: lets a player walk it about.
+        root_motion: as for `Animator`, and so is `moves`.
+        phase: seconds that it has played at the start.
+    """
+
+    stage: ClassVar[int] = CHARACTERS
+    file: Source = "mannequin"
+    motions: Annotated[Sequence[Motion | Source], Motions()] = ()
+    poses: Mapping[str, Poses] = field(default_factory=dict)
+    scale: Annotated[float, Numbers(1e-3, 1e3)] = 1.0
+    tint: Annotated[Triple, Numbers(0, 1, count=3)] | None = None
+    position: Point = (0.0, 0.0, 0.0)
+    heading: Angle = 0.0
+    play: str | None = None
+    graph: Annotated[Any, Graphs()] = None
+    params: Annotated[Mapping[str, Parameter], Parameters()] = field(default_factory=dict)
+    triggers: Annotated[Mapping[str, Cue | Sequence[float]], Cues()] = field(default_factory=dict)
+    steer: Steer | None = None
+    root_motion: Sequence[Axis] = ("x", "z", "turn")
+    moves: Sequence[Axis] | None = None
+    phase: Seconds = 0.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.play is not None and self.graph is not None:
+            raise InvalidValueError("give either play or graph, not both")
+
+    def start(self, world: World) -> Actors:
+        """See `Part`."""
+        blame, rng = Blame(world.scene._places.get(self.name)), world.random(self.name)
+        character, placement = self._character(Wardrobe.of(world.scene), blame), self._placement(rng)
+        with (blame / "graph")():
+            graph = self.graph.nodes(character) if isinstance(self.graph, GraphTable) else self.graph
+            animator = Animator(
+                character, graph, count=len(placement.heading), root_motion=self.root_motion, moves=self.moves
+            )
+        if graph is None and (self.play is not None or character.clips):
+            with (blame / "play")():
+                animator.play(character.clips[0 if self.play is None else self.play].name, fade=0)
+        animator.place(placement.translation, placement.heading)
+        animator.seek(self._phases(rng))
+        has_states = graph is not None and bool(animator._source.engine.program.machines)
+        system = Actors(self.name, animator, world, has_states=has_states)
+        self._control(system, world, blame)
+        return system
+
+    def _character(self, wardrobe: Wardrobe, blame: Blame) -> Character:
+        with (blame / "file")():
+            character = wardrobe.loaded(self.file)
+        character = wardrobe.moving(character, self.motions, blame / "motions")
+        for name, poses in self.poses.items():
+            character = casting.with_clips(character, {name: poses.clip(name, character, blame / "poses" / name)})
+        character = casting.scaled(character, self.scale)
+        return character if self.tint is None else casting.tinted(character, self.tint)
+
+    def _placement(self, rng: np.random.Generator) -> Placement:
+        return Placement([self.position], [self.heading])
+
+    def _phases(self, rng: np.random.Generator) -> Any:
+        return self.phase
+
+    def _control(self, system: Actors, world: World, blame: Blame) -> None:
+        animator, controls = system.animator, system.controls
+        for name, value in self.params.items():
+            with (blame / "params" / name)():
+                controls += filter(None, [parameter_control(name, value, animator, world, self.name)])
+        for name, cue in self.triggers.items():
+            with (blame / "triggers" / name)():
+                controls.append(trigger_control(name, cue, animator, world, self.name))
+        if self.steer:
+            with (blame / "steer")():
+                controls.append(self.steer.control(animator, world))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Crowd(Actor):
+    """Many of one character, about `position`. Each is at its own phase, of up to `phase` seconds.
+
+    Attributes:
+        layout: "grid"; "ring", in which they face along it, turned by `heading`; or "random".
+        area: metres along x and z that they fill; by default, what gives each its `spacing`.
+        scatter: the most by which each one's heading differs; by default all the way round if they are at random.
+        stay: turn back at the edge of the area.
+    """
+
+    count: Annotated[int, Numbers(1, MOST_MEMBERS, whole=True)] = 100
+    layout: Layout = "grid"
+    spacing: Length = 1.5
+    area: Annotated[tuple[float, float], Numbers(1e-3, count=2)] | None = None
+    scatter: Annotated[float, Numbers(0, math.pi, angle=True)] | None = None
+    stay: bool = False
+    phase: Seconds = 10.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.layout not in get_args(Layout):
+            raise unknown_name("layout", self.layout, get_args(Layout))
+
+    @property
+    def _area(self) -> tuple[float, float]:
+        across = self.count / math.pi if self.layout == "ring" else math.ceil(math.sqrt(self.count))
+        return self.area or (across * self.spacing, across * self.spacing)
+
+    def _placement(self, rng: np.random.Generator) -> Placement:
+        (width, depth), each, along = self._area, np.arange(self.count), np.zeros(self.count)
+        if self.layout == "ring":
+            angles = each * math.tau / self.count
+            x, z = np.sin(angles) / 2, np.cos(angles) / 2
+            along = np.arctan2(width * z, -depth * x)
+        elif self.layout == "grid":
+            columns = min(math.ceil(math.sqrt(self.count * width / depth) - 1e-9), self.count)
+            rows = math.ceil(self.count / columns)
+            x, z = (each % columns + 0.5) / columns - 0.5, (each // columns + 0.5) / rows - 0.5
+            z *= 1 if self.area else rows / columns
+        else:
+            x, z = rng.uniform(-0.5, 0.5, (2, self.count))
+        scatter = math.pi * (self.layout == "random") if self.scatter is None else self.scatter
+        headings = self.heading + along + rng.uniform(-scatter, scatter, self.count)
+        return Placement(vector.stack(width * x, 0 * x, depth * z) + self.position, headings)
+
+    def _phases(self, rng: np.random.Generator) -> Any:
+        return rng.uniform(0, self.phase, self.count)
+
+    def _control(self, system: Actors, world: World, blame: Blame) -> None:
+        super()._control(system, world, blame)
+        if self.stay:
+            system.controls.append(
+                fence(system.animator, np.array(self.position), self._area, np.ptp(system.extent[:, 1]))
+            )
