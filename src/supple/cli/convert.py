@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
-from supple.cli import options
+from supple.cli import options, scenes
 from supple.cli.console import counted, listed, say
 from supple.cli.edits import say_reductions, with_edits
 from supple.cli.reading import Reading, with_reading
@@ -29,14 +29,26 @@ def convert(
         bool, options.option("--vertex-frames", None, "Bake each frame's vertices: to glTF morphs, .obj or .npz.")
     ] = False,
     skinning: Skinning = None,
+    seconds: Annotated[float | None, options.option("--seconds", "SECONDS", "How much of a scene to bake.")] = None,
 ) -> None:
-    """Write a file in another format, or with its clips edited."""
+    """Write a file in another format, or with its clips edited; or bake a scene."""
     from supple.pipeline.description import guesses
     from supple.pipeline.edits import Edits, edited
     from supple.pipeline.files import blaming, check_output, is_framed, save
 
     check_output(output, vertex_frames)
-    character = skinned(reading.load(file, group), skinning)
+    if scenes.is_scene(file):
+        from supple.scene import load_scene
+
+        if group or reading != Reading(allow_outside=reading.allow_outside):
+            raise InvalidValueError("a scene file says itself how its characters are read; leave those options out")
+        character = scenes.baked(load_scene(file, allow_outside=reading.allow_outside), seconds, edits.fps)
+        edits = replace(edits, fps=edits.fps if vertex_frames or is_framed(output) else None)
+    elif seconds is not None:
+        raise InvalidValueError("--seconds is for a scene file; use --trim on a clip")
+    else:
+        character = reading.load(file, group)
+    character = skinned(character, skinning)
     if clip:
         with blaming(file):
             character = character.without_clips().with_clips(*(character.clips[name] for name in dict.fromkeys(clip)))

@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any
 
-from supple.cli import options
+from supple.cli import options, scenes
 from supple.cli.console import counted, say
 from supple.cli.reading import Reading, with_reading
 
@@ -21,6 +21,11 @@ def info(
     """Say what is in a file, and what was guessed about it."""
     from supple.pipeline.description import describe
 
+    if scenes.is_scene(file):
+        from supple.scene import load_scene
+
+        scenes.describe(file, load_scene(file, allow_outside=reading.allow_outside), as_json)
+        return
     facts = describe(reading.load(file, group))
     if as_json:
         print(json.dumps(facts, indent=2))

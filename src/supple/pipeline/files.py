@@ -58,6 +58,8 @@ def load(
     file = Path(path)
     if not file.suffix and not os.path.lexists(file):
         raise file_error(file, f"no such file, and the built-in names are {', '.join(BUILT_IN)}")
+    if file.suffix.lower() == ".toml":
+        raise file_error(file, "this is a scene, not a character; play, render or convert it, or use scene.load_scene")
     if file.suffix.lower() in table.POINTS:
         with blaming(file):
             character = from_points_file(file, unit=unit, up=up, fps=fps, layout=layout)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _USUAL_WAY = vector.normalize(np.array([-0.58, 0.3, 0.76]))  # from the target to the eye
 _ROOM = 1.25  # the picture's height, over that of what it frames
-_STEEPEST = math.radians(88)
+_NARROWEST, _USUAL_FOV, _WIDEST, _STEEPEST = map(math.radians, (1, 35, 170, 88))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -40,7 +40,7 @@ class Camera(Part):
     target: VaryingPoint | None = None
     follow: str | None = None
     lag: Annotated[float, Numbers(0, 60)] = 0.25
-    fov: Annotated[Varying, Numbers(math.radians(1), math.radians(170), angle=True, varying=True)] = math.radians(35)
+    fov: Annotated[Varying, Numbers(_NARROWEST, _WIDEST, angle=True, varying=True)] = _USUAL_FOV
 
     def start(self, world: World) -> CameraSystem:
         """See `Part`."""
@@ -105,7 +105,7 @@ class CameraSystem(System):
 
     def _look(self) -> None:
         time, base = self._time, np.zeros(3)
-        fov = min(max(float(self._fov(time)), math.radians(1)), math.radians(170))
+        fov = min(max(float(self._fov(time)), _NARROWEST), _WIDEST)
         if self._camera.follow is not None:
             base = self._box.mean(0) * vector.LEVEL + self._box[0] * vector.UP
         target = base + self._target(time) if self._target else self._box.mean(0)
