@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, Protocol, Self
 import numpy as np
 
 from supple.maths.arrays import Floats, Ints
-from supple.model import Character, Placement, Pose
+from supple.model import Character, Clip, Placement, Pose
 from supple.model.fields import trusted
 from supple.scene.clock import Tick
 from supple.scene.fields import Checked
@@ -115,6 +115,39 @@ class Shown:
         matrices, weights = mixed(self.matrices, earlier.matrices), mixed(self.weights, earlier.weights)
         placement = trusted(Placement, translation=translation, heading=heading)
         return replace(self, matrices=matrices, weights=weights, placement=placement)
+
+
+@dataclass(frozen=True, eq=False)
+class Distant:
+    """Copies of one character that are so small in the picture that billboards stand in for them.
+
+    Attributes:
+        ids: (count,) rising; which copies they are.
+        clips: what they play, on the spot.
+        playing: (count,) which of those has most weight in each one's pose.
+        times: (count,) within that clip.
+        placement: (count,).
+        opacity: (count,) below 1 for those that are fading in or out.
+    """
+
+    character: Character
+    ids: Ints
+    clips: tuple[Clip, ...]
+    playing: Ints
+    times: Floats
+    placement: Placement
+    opacity: Floats
+
+    def kept(self) -> Self:
+        """See `Drawable`. Its arrays are its own."""
+        return self
+
+    def after(self, earlier: Self, blend: float) -> Self:
+        """See `Drawable`. Its pictures are too few for a step to show, so only its places are blended."""
+        _, now, then = np.intersect1d(self.ids, earlier.ids, assume_unique=True, return_indices=True)
+        places = np.array(self.placement.translation)
+        places[now] += (1 - blend) * (earlier.placement.translation[then] - places[now])
+        return replace(self, placement=trusted(Placement, translation=places, heading=self.placement.heading))
 
 
 @dataclass(frozen=True, eq=False)
