@@ -19,11 +19,11 @@ from supple.graph.matching import MotionMatching
 from supple.graph.nodes import Node, Play
 from supple.graph.parameters import Parameters
 from supple.graph.playlist import Playlist, as_node, speed_of
-from supple.graph.roster import one_each, rows_of
+from supple.graph.roster import mask_of, one_each, rows_of
 from supple.graph.targets import Targets
 from supple.graph.values import listed, seconds
 from supple.maths import workers
-from supple.maths.arrays import Floats, Ints, whole
+from supple.maths.arrays import Bools, Floats, Ints, whole
 from supple.model import Character, Clip, Context, Modifier, Placement, Skeleton
 from supple.model.modifier import State
 
@@ -71,8 +71,8 @@ class Animator:
         self._playlist = Playlist() if graph is None else None
         self._source = Source(self._compiled(self._playlist.graph if self._playlist else graph), np.empty(0, np.int64))
         self._states: list[State] = [self._bound(modifier, 0) for modifier in self._stateful]
-        self._teleported, self._next_id = np.empty(0, bool), 0
-        self._targets = Targets(character.skeleton)
+        self._teleported, self._skipped, self._next_id = np.empty(0, bool), np.empty(0, bool), 0
+        self._targets, self._rest = Targets(character.skeleton), character.skeleton.rest.matrices().swapaxes(1, 2)
         self.add(count)
 
     def __repr__(self) -> str:
@@ -93,29 +93,49 @@ class Animator:
         """(count,): where the characters are. Its arrays may be written to, to nudge them; see also `place`."""
         return placement_in(self._source.engine.crowd.state, at.PLACE)
 
-    def step(self, dt: float) -> Frame:
-        """Move everyone on by `dt` seconds."""
+    def step(self, dt: float, posed: ArrayLike | None = None) -> Frame:
+        """Move everyone on by `dt` seconds.
+
+        Only those who are `posed`, a `who`, get new poses and matrices. The others keep their clocks, states, events
+        and root motion exactly; modifiers skip them, and take them to be teleported when they return.
+        """
         if not isinstance(dt, _NUMBERS) or not 0 <= dt <= _LONGEST_STEP:
             raise InvalidValueError(f"dt must be a number of seconds from 0 to {_LONGEST_STEP:g}, not {dt!r}")
         self.params._check()
         source, dt = self._source, float(dt)
-        engine = source.engine
+        engine, chosen = source.engine, None if posed is None else mask_of(posed, source.ids)
+        rows = None if chosen is None or chosen.all() else np.flatnonzero(chosen)
         for i, (matching, slot) in enumerate(engine.program.matchers, len(self.modifiers)):
             slots = engine.crowd.state[:, slot : slot + at.MATCH_SLOTS]
             matching.steer(self._states[i], slots, self.params, self._context(dt), self._threads)
         source.step, source.posed, self.time = source.step + 1, False, self.time + dt
+        source.rows, draws = rows, rows is None and not self.modifiers
         if self._targets:
-            self._targets.step(engine, source.ids, dt, not self.modifiers)
+            self._targets.step(engine, source.ids, dt, draws)
         else:
-            engine.step(dt, not self.modifiers)
-        if self.modifiers:
-            buffers, context = source.pose_buffers(), self._context(dt)
+            engine.step(dt, draws)
+        if rows is not None and self.modifiers:
+            self._modify(rows, dt, remembers=True)
+        elif rows is not None:
+            engine.show(rows)
+        elif self.modifiers:
+            buffers, context = source.pose_buffers(), self._context(dt, self._skipped)
             for modifier, state in zip(self.modifiers, self._states, strict=False):
                 modifier.apply(state, buffers, context)
             engine.draw(buffers)
         if self._states:
-            self._teleported[:] = False
+            self._teleported[:], self._skipped[:] = False, False if chosen is None else ~chosen
         return Frame(source, self.time, dt)
+
+    def pose(self, who: ArrayLike | None = None) -> None:
+        """Pose, in the last step's frame, any of these whom that step left out: after a camera's cut, say.
+
+        Modifiers run for them, but remember nothing of it.
+        """
+        source = self._source
+        if source.rows is not None and len(rows := np.setdiff1d(self._rows(who), source.rows)):
+            source.pose_buffers()
+            self._modify(rows, 0.0, remembers=False)
 
     def play(
         self,
@@ -290,8 +310,11 @@ class Animator:
     def _rebuild(self, engine: Engine, kept: Ints, added: int) -> None:
         """Move the `kept` rows into `engine`, whose graph begins as the present one does, before `added` new ones."""
         crowd = engine.newcomers(len(kept) + added)
-        for old, new in zip(self._source.engine.crowd[:-1], crowd[:-1], strict=True):  # matrices are made every step
+        for old, new in zip(self._source.engine.crowd, crowd, strict=True):
             new[(slice(len(kept)), *map(slice, old.shape[1:]))] = old[kept]
+        if added:
+            crowd.matrices[len(kept) :] = self._rest  # until they are posed
+        self._skipped = np.append(self._skipped[kept], np.zeros(added, bool))
         engine.crowd, self._source.step = crowd, self._source.step + 1
         self._source, self.params = Source(engine, self._source.ids), Parameters(engine)
 
@@ -309,9 +332,24 @@ class Animator:
             engine.crowd.parameters[rows, list(engine.program.parameters).index(speed_of(name))] = abs(what.speed)
         return name
 
-    def _context(self, dt: float) -> Context:
-        contacts = self._source.engine.crowd.state[:, at.CONTACTS : at.CONTACTS + 2]
-        return Context(dt=dt, time=self.time, placement=self.placement, contacts=contacts, teleported=self._teleported)
+    def _modify(self, rows: Ints, dt: float, *, remembers: bool) -> None:
+        """Pose some characters, whom the modifiers see as a smaller crowd."""
+        source = self._source
+        buffers, context = source.engine.poses_of(rows), self._context(dt, self._skipped, rows)
+        for modifier, state in zip(self.modifiers if len(rows) else (), self._states, strict=False):
+            theirs = {key: array[rows] for key, array in state.items()}
+            modifier.apply(theirs, buffers, context)
+            for key in state if remembers else ():
+                state[key][rows] = theirs[key]
+        source.engine.draw_rows(rows, buffers)
+        source.store(rows, buffers)
+        source.posed = True
+
+    def _context(self, dt: float, skipped: Bools | bool = False, rows: Ints | slice = slice(None)) -> Context:
+        """Motion matching never skips anyone, so only modifiers are told who was `skipped`."""
+        state, teleported = self._source.engine.crowd.state[rows], (self._teleported | skipped)[rows]
+        placement, contacts = placement_in(state, at.PLACE), state[:, at.CONTACTS : at.CONTACTS + 2]
+        return Context(dt=dt, time=self.time, placement=placement, contacts=contacts, teleported=teleported)
 
     def _rows(self, who: ArrayLike | None) -> Ints:
         return rows_of(who, self._source.ids)

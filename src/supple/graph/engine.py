@@ -93,6 +93,36 @@ class Engine:
         arrays = buffers.translations, buffers.rotations, buffers.scales
         self._share(lambda own, *span: self.kernels.draw(self.poses, self.crowd, own, *arrays, *span))
 
+    def show(self, rows: Ints) -> None:
+        """The matrices of some characters, after a step that did not draw."""
+        from supple.graph import sparing_kernels
+
+        self._share_rows(sparing_kernels.show, rows)
+
+    def poses_of(self, rows: Ints) -> PoseBuffers:
+        """(row,): some characters' poses as of the last step."""
+        from supple.graph import sparing_kernels
+
+        joints, morphs = len(self.skeleton), len(self.skeleton.morph_names)
+        shapes = (joints, 3), (joints, 4), (joints, 3), (morphs,)
+        arrays = [np.empty((len(rows), *shape), np.float32) for shape in shapes]
+        self._share_rows(sparing_kernels.pose, rows, *arrays)
+        return PoseBuffers(self.skeleton, *arrays)
+
+    def draw_rows(self, rows: Ints, buffers: PoseBuffers) -> None:
+        """Some characters' matrices, from their poses (row,)."""
+        from supple.graph import sparing_kernels
+
+        self._share_rows(sparing_kernels.draw, rows, buffers.translations, buffers.rotations, buffers.scales)
+
+    def leading(self, rows: Ints) -> tuple[Ints, Floats]:
+        """(row,) twice: the entry that each of some characters mostly plays, or -1, and the time within it."""
+        from supple.graph import sparing_kernels
+
+        found, times = np.empty(len(rows), np.int64), np.empty(len(rows))
+        sparing_kernels.leading(self.logic.entries, self.crowd.state, self.crowd.ops, rows, found, times)
+        return found, times
+
     def events(self) -> tuple[Ints, Floats]:
         """The character and the event (n, 2) of each that the last step passed, and at what share of it (n,)."""
         from supple.graph.clock_kernels import list_events
@@ -108,6 +138,14 @@ class Engine:
         """Call `job(scratch, first, end)` over all characters."""
         count, scratch = len(self.crowd.state), self._scratch
         workers.share(lambda thread, first, end: job(scratch[thread], first, end), count, self.threads, _LEAST_CHUNK)
+
+    def _share_rows(self, kernel: Callable[..., None], *arrays: Ints | Floats) -> None:
+        """Call a kernel of `sparing_kernels` over its rows and the arrays that go with them."""
+
+        def job(thread: int, first: int, end: int) -> None:
+            kernel(self.poses, self.crowd, self._scratch[thread], *(array[first:end] for array in arrays))
+
+        workers.share(job, len(arrays[0]), self.threads, _LEAST_CHUNK)
 
 
 def aligned_empty(shape: tuple[int, ...]) -> Floats:

@@ -27,17 +27,29 @@ class Source:
     buffers: PoseBuffers | None = None  # the poses, once they have been asked for or modifiers have run
     posed: bool = False
     step: int = 0
+    rows: Ints | None = None  # those whom the last step posed, if not everyone
 
     def __reduce__(self) -> tuple[object, ...]:
         """A copy of the buffers would part their pose from their arrays, so they are left to be made again."""
         return Source, (self.engine, self.ids, None, False, self.step)
 
     def pose_buffers(self) -> PoseBuffers:
+        buffers = self._made()
+        if not self.posed and self.rows is not None:
+            self.store(self.rows, self.engine.poses_of(self.rows))
+        elif not self.posed:
+            self.engine.write_poses(buffers)
+        self.posed = True
+        return buffers
+
+    def store(self, rows: Ints, poses: PoseBuffers) -> None:
+        """Put some characters' `poses` (row,) among everyone's."""
+        for name in ("translations", "rotations", "scales", "weights"):
+            getattr(self._made(), name)[rows] = getattr(poses, name)
+
+    def _made(self) -> PoseBuffers:
         if self.buffers is None:
             self.buffers = PoseBuffers.of(self.engine.skeleton.rest[None][np.zeros(len(self.ids), int)])
-        if not self.posed:
-            self.engine.write_poses(self.buffers)
-            self.posed = True
         return self.buffers
 
 

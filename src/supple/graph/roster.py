@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from supple.errors import InvalidValueError, UnknownNameError
-from supple.maths.arrays import Floats, Ints, finite
+from supple.maths.arrays import Bools, Floats, Ints, finite
 
 
 def rows_of(who: ArrayLike | None, ids: Ints) -> Ints:
@@ -20,6 +20,13 @@ def rows_of(who: ArrayLike | None, ids: Ints) -> Ints:
     if len(missing := wanted[np.searchsorted(ids, wanted, side="right") == rows]):
         raise UnknownNameError(f"no character has the id {missing[0]}; see animator.ids")
     return rows
+
+
+def mask_of(who: ArrayLike, ids: Ints) -> Bools:
+    """As `rows_of`, but a new mask over the rows."""
+    mask = np.zeros(len(ids), bool)
+    mask[rows_of(who, ids)] = True
+    return mask
 
 
 def one_each(what: str, values: ArrayLike, rows: Ints, own: tuple[int, ...]) -> Floats:

@@ -49,6 +49,7 @@ class Tables:
         self.markers: list[float] = []
         self.event_times: list[float] = []
         self.event_names: list[str] = []
+        self.played: list[Motion] = []  # by each entry
         self._motions: list[Motion] = []
         self._first_rows: dict[Motion, int] = {}
         self._row_count = 0
@@ -67,6 +68,7 @@ class Tables:
         }
         entry |= {"first_marker": len(self.markers), "markers": len(markers)}
         self.entries.append(entry | {"first_event": len(self.event_times), "events": len(events)})
+        self.played.append(motion)
         self.markers += [*markers, *(first + motion.duration for first in markers[:1])]
         # In a loop, an event on the last key belongs to the lap that ends there.
         self.event_times += [min(event.time, motion.duration - 1e-8 * loops) for event in events]
