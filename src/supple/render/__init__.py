@@ -4,6 +4,7 @@ from supple.render.camera import Camera
 from supple.render.job import render
 from supple.render.outputs.atlas import load_billboard
 from supple.render.renderer import Renderer
+from supple.render.stage import Stage
 from supple.render.things import Figure, Sprite
 
-__all__ = ["Camera", "Figure", "Renderer", "Sprite", "load_billboard", "render"]
+__all__ = ["Camera", "Figure", "Renderer", "Sprite", "Stage", "load_billboard", "render"]

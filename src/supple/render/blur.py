@@ -8,8 +8,13 @@ from supple.maths.arrays import Floats, Ints
 
 SHUTTER = 0.5  # the share of a frame for which it is open, as a film camera's is
 
-_LEVELS = np.arange(256) / 255
-_LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4).astype(np.float32)
+
+def linear(srgb: Floats) -> Floats:
+    """The light of sRGB levels, both from 0 to 1."""
+    return np.where(srgb <= 0.04045, srgb / 12.92, ((np.maximum(srgb, 0) + 0.055) / 1.055) ** 2.4)
+
+
+_LINEAR = linear(np.arange(256) / 255).astype(np.float32)
 _STEPS = 16_383
 _SRGB = np.searchsorted((_LINEAR[1:] + _LINEAR[:-1]) / 2, np.arange(_STEPS + 1) / _STEPS).astype(np.uint8)
 

@@ -82,7 +82,8 @@ class _Run:
 
     @cached_property
     def world(self) -> World:
-        return World(self.scene)
+        self.stage.set_for(world := World(self.scene))
+        return world
 
     def at(self, time: float) -> Ints:
         self._reach(time)

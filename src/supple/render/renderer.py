@@ -8,6 +8,7 @@ ever cleared or read.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -16,18 +17,20 @@ from supple.errors import InvalidValueError, SuppleError
 from supple.maths.arrays import Ints, checked, positive
 from supple.render.camera import Camera
 from supple.render.gpu.cards import Cards, Strokes
+from supple.render.gpu.daylight import Daylight
 from supple.render.gpu.device import UNITS, Device
 from supple.render.gpu.meshes import Batch
 from supple.render.gpu.shadows import Shadows
 from supple.render.gpu.store import Store
-from supple.render.gpu.view import Boxes, View
+from supple.render.gpu.view import Boxes, View, light
 from supple.render.things import Figure, Lines, Sprite, Thing
+from supple.scene.system import Lighting
 
 MAX_SIDE = 4096
 
 _SHADOW_SIDE = 768
 _BACKDROP = (86 / 255, 99 / 255, 120 / 255)  # sRGB
-_GROUND_SPANS = 4  # how far the ground shows, in heights of the picture
+_GROUND_SPANS, _SCENE_SPANS = 4, 24  # how far the ground shows, in heights of the picture
 
 
 class Renderer:
@@ -49,7 +52,6 @@ class Renderer:
             fine = self.size[0] * self._fineness, self.size[1] * self._fineness
             self._picture = gl.framebuffer([gl.renderbuffer(self.size)])
             self._layer = gl.framebuffer([gl.texture(fine, 4)], gl.depth_renderbuffer(fine))
-            self._shadows = Shadows(self._device, _SHADOW_SIDE * (1 + self.size[1] // 900))
             gl.blend_func = self._device.api.ONE, self._device.api.ONE_MINUS_SRC_ALPHA
 
     def __enter__(self) -> Self:
@@ -70,7 +72,13 @@ class Renderer:
         return self._device.name
 
     def draw(
-        self, things: Iterable[Thing], camera: Camera, *, ground: float | None = 0.0, grid: float | None = None
+        self,
+        things: Iterable[Thing],
+        camera: Camera,
+        *,
+        ground: float | None = 0.0,
+        grid: float | None = None,
+        lights: Sequence[Lighting] = (),
     ) -> Ints:
         """(height, width, 4) uint8: sRGB and alpha, which is not premultiplied, top row first.
 
@@ -78,18 +86,28 @@ class Renderer:
             things: figures and sprites.
             ground: the height of the ground, which takes shadows and hides what is under it; None for no ground.
             grid: metres between its lines; by default a round number that suits the camera's distance.
+            lights: a scene's. With any, the ground is wider, and shadows fall only near the camera's target.
         """
         things = self._checked(things, camera)
         floor = None if ground is None else float(checked("ground", ground, (), np.float64) - camera.target[1])
         if self.transparent or (floor is not None and camera.eye[1] - camera.target[1] <= floor):
             floor = None
         cell = grid_cell(camera.span) if grid is None else positive("grid", grid)
+        daylight = Daylight(lights) if lights else None
         picture = np.empty((self.size[1], self.size[0], 4), np.uint8)
         with self._device.gl as gl:
-            self._compose(things, camera, floor, cell)
+            self._compose(things, camera, floor, cell, daylight)
             self._picture.read_into(picture, components=4)
             gl.gc()
         return picture
+
+    @cached_property
+    def _shadows(self) -> Shadows:
+        return Shadows(self._device, _SHADOW_SIDE * (1 + self.size[1] // 900))
+
+    @cached_property
+    def _scene_shadows(self) -> Shadows:
+        return Shadows(self._device, min(max(3 * self.size[1], _SHADOW_SIDE), MAX_SIDE, self._device.largest_texture))
 
     def _checked(self, things: Iterable[Thing], camera: Camera) -> list[Thing]:
         if self._closed:
@@ -101,23 +119,30 @@ class Renderer:
             raise InvalidValueError(f"expected a Camera, not {camera!r:.80}")
         return listed
 
-    def _compose(self, things: list[Thing], camera: Camera, floor: float | None, cell: float) -> None:
-        device = self._device
-        batches = [batch for one in things if not isinstance(one, Lines) for batch in self._store.batches(one, camera)]
+    def _compose(
+        self, things: list[Thing], camera: Camera, floor: float | None, cell: float, daylight: Daylight | None
+    ) -> None:
+        device, store, key = self._device, self._store, daylight.toward if daylight else light(camera)
+        batches = [batch for one in things if not isinstance(one, Lines) for batch in store.batches(one, camera, key)]
         strokes = [Strokes(device, one, camera) for one in things if isinstance(one, Lines) and len(one.starts)]
         parts = [batch.boxes for batch in batches] + [stroke.boxes for stroke in strokes] or [
             Boxes(*np.zeros((2, 1, 3)))
         ]
         boxes = Boxes(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
         view = View(camera, self.size, boxes, floor, margin=1 + max((stroke.widest for stroke in strokes), default=0))
-        device.share(view.uniforms | {"shadow_looks": 4 if self._fineness % 2 else 1})
-        self._shadows.cast(batches)
-        if floor is not None:
-            self._shadows.soften(view)
+        uniforms = view.uniforms | {"shadow_looks": 4 if self._fineness % 2 else 1}
+        if daylight:
+            device.share(uniforms | daylight.uniforms(camera, boxes, self._scene_shadows.side), "DAYLIGHT")
+            self._scene_shadows.cast(batches)
+        else:
+            device.share(uniforms)
+            self._shadows.cast(batches)
+            if floor is not None:
+                self._shadows.soften(view)
         visible = view.window[2] > 0 and view.window[3] > 0
         if visible:
             self._draw_layer(batches, strokes, view.window)
-        self._draw_backdrop(camera, floor, cell)
+        self._draw_backdrop(camera, floor, cell, daylight)
         if visible:
             self._picture.scissor = view.window
             self._layer.color_attachments[0].use(UNITS["image"])
@@ -142,16 +167,18 @@ class Renderer:
         for stroke in strokes:
             stroke.draw()
 
-    def _draw_backdrop(self, camera: Camera, floor: float | None, cell: float) -> None:
+    def _draw_backdrop(self, camera: Camera, floor: float | None, cell: float, daylight: Daylight | None) -> None:
         device = self._device
+        sky = _BACKDROP if daylight is None or daylight.sky is None else tuple(daylight.sky.tolist())
         self._picture.scissor = (0, 0, *self.size)
         self._picture.use()
-        self._picture.clear(*((0, 0, 0, 0) if self.transparent else (*_BACKDROP, 1)))
+        self._picture.clear(*((0, 0, 0, 0) if self.transparent else (*sky, 1)))
         device.gl.enable_only(device.api.NOTHING)
         if floor is not None:
-            radius, phase = _GROUND_SPANS * camera.span, camera.target[::2] / cell % 1
-            grid = {"backdrop": _BACKDROP, "radius": radius, "cells": radius / cell, "phase": phase}
+            radius, phase = (_SCENE_SPANS if daylight else _GROUND_SPANS) * camera.span, camera.target[::2] / cell % 1
+            grid = {"backdrop": sky, "radius": radius, "cells": radius / cell, "phase": phase}
             device.quads(device.program("ground", "ground", **grid))
+        if floor is not None and not daylight:
             device.gl.enable(device.api.BLEND)
             self._shadows.lay()
 

@@ -26,12 +26,14 @@ class Figure:
         matrices: (count, joint, 4, 4) in model space.
         weights: (count, morph).
         placement: (count,) from model space to the world.
+        opacity: (count,) the share of each one's samples that are drawn; None if all are.
     """
 
     character: Character
     matrices: Floats
     weights: Floats
     placement: Placement
+    opacity: Floats | None
 
     def __init__(
         self,
@@ -41,6 +43,7 @@ class Figure:
         *,
         matrices: ArrayLike | None = None,
         weights: ArrayLike | None = None,
+        opacity: ArrayLike | None = None,
     ) -> None:
         if not isinstance(character, Character) or not isinstance(pose, Pose | None):
             raise InvalidValueError(f"a Figure takes a Character and then a Pose, not {character!r} and {pose!r:.60}")
@@ -51,13 +54,14 @@ class Figure:
         require_fit(pose.skeleton, skeleton, "the pose")
         joints = pose.matrices() if matrices is None else _ending("matrices", matrices, (len(skeleton), 4, 4))
         morphs = pose.weights if weights is None else _ending("weights", weights, skeleton.morph_weights.shape)
-        count = _count(joints.shape[:-3], morphs.shape[:-1], placement.heading.shape)
+        count = _count(joints.shape[:-3], morphs.shape[:-1], placement.heading.shape, np.shape(opacity))
         set_fields(
             self,
             character=character,
             matrices=np.broadcast_to(joints, (count, *joints.shape[-3:])),
             weights=np.broadcast_to(morphs, (count, morphs.shape[-1])),
             placement=_repeated(placement, count),
+            opacity=_faded(opacity, count),
         )
 
 
@@ -68,18 +72,33 @@ class Sprite:
     Attributes:
         time: (count,) seconds into the billboard's clip; given with shape () or (count,).
         placement: (count,) where its pivot stands and which way the figure faces; given likewise.
+        opacity: as a `Figure`'s. Where the two add up to 1, one fades into the other with no holes.
     """
 
     billboard: Billboard
     time: Floats
     placement: Placement
+    opacity: Floats | None
 
-    def __init__(self, billboard: Billboard, time: ArrayLike = 0.0, placement: Placement | None = None) -> None:
+    def __init__(
+        self,
+        billboard: Billboard,
+        time: ArrayLike = 0.0,
+        placement: Placement | None = None,
+        *,
+        opacity: ArrayLike | None = None,
+    ) -> None:
         if not isinstance(billboard, Billboard):
             raise InvalidValueError(f"a Sprite takes a Billboard, such as load_billboard(path), not {billboard!r}")
         time, placement = finite("time", time, np.float64), _placed(placement)
-        count = _count(time.shape, placement.heading.shape)
-        set_fields(self, billboard=billboard, time=np.broadcast_to(time, count), placement=_repeated(placement, count))
+        count = _count(time.shape, placement.heading.shape, np.shape(opacity))
+        set_fields(
+            self,
+            billboard=billboard,
+            time=np.broadcast_to(time, count),
+            placement=_repeated(placement, count),
+            opacity=_faded(opacity, count),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +129,11 @@ def _placed(placement: Placement | None) -> Placement:
 
 def _repeated(placement: Placement, count: int) -> Placement:
     return Placement(placement.translation, np.broadcast_to(placement.heading, count))
+
+
+def _faded(opacity: ArrayLike | None, count: int) -> Floats | None:
+    shares = finite("opacity", 1 if opacity is None else opacity)
+    return None if (shares >= 1).all() else np.broadcast_to(shares, count)
 
 
 def _ending(what: str, values: ArrayLike, own: tuple[int, ...]) -> Floats:

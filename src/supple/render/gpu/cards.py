@@ -12,7 +12,7 @@ from supple.model import Billboard
 from supple.render.camera import Camera
 from supple.render.gpu.device import UNITS, Device
 from supple.render.gpu.meshes import SOLID, Pass
-from supple.render.gpu.view import Boxes, light
+from supple.render.gpu.view import Boxes
 from supple.render.things import Lines, Sprite
 
 
@@ -33,12 +33,14 @@ class Cards:
 
     is_sheer = True
 
-    def __init__(self, device: Device, sprite: Sprite, texture: Any, camera: Camera) -> None:
+    def __init__(self, device: Device, sprite: Sprite, texture: Any, camera: Camera, light: Floats) -> None:
+        """`light` (3,) is toward the one that casts shadows."""
         self._device, self._billboard, self._texture, self._camera = device, sprite.billboard, texture, camera
         places = sprite.placement.translation - camera.target
         depths = places @ camera.axes[2]
         order, self.depth = np.argsort(depths), float(depths.mean())
         self._places, self._times, self._headings = places[order], sprite.time[order], sprite.placement.heading[order]
+        self._light, self._opacity = light, np.ones(len(order)) if sprite.opacity is None else sprite.opacity[order]
         billboard = sprite.billboard
         farthest = np.maximum(billboard.pivot, np.subtract(1, billboard.pivot)) * billboard.cells[..., 2:].max((0, 1))
         self.boxes = Boxes(places, np.full(places.shape, np.hypot(*farthest) * billboard.pixel_size))
@@ -49,7 +51,7 @@ class Cards:
         toward: Floats = camera.eye - camera.target - (0 if camera.orthographic else self._places)
         right, up = camera.axes[:2]
         if stage == "shadow":
-            toward, up = light(camera), vector.UP
+            toward, up = self._light, vector.UP
             right = vector.normalize(vector.cross(up, toward))
         program = self._device.program(
             "sprite",
@@ -63,7 +65,7 @@ class Cards:
         )
         self._texture.use(UNITS["image"])
         cells = billboard.cell(np.arctan2(toward[..., 0], toward[..., 2]) - self._headings, self._times)
-        self._device.quads(program, place=self._places, cell=cells)
+        self._device.quads(program, place=self._places, cell=cells, fading=self._opacity[:, None])
 
 
 class Strokes:

@@ -13,10 +13,8 @@ from supple.errors import InvalidValueError, SuppleError, require_extra
 from supple.maths.arrays import Floats
 
 # Which texture unit each sampler of the shaders reads.
-UNITS = {
-    name: unit
-    for unit, name in enumerate(("image", "palette", "influences", "morphs", "amounts", "shadow_map", "shadow_depths"))
-}
+_SAMPLERS = ("image", "palette", "influences", "morphs", "amounts", "opacities", "shadow_map", "shadow_depths")
+UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}
 
 _TABLE_WIDTH = 4096  # as in tables.glsl
 _CLIP_DISTANCE = 0x3000
@@ -41,6 +39,7 @@ class Device:
         self.largest_texture: int = self.gl.info["GL_MAX_TEXTURE_SIZE"]
         self._programs: dict[tuple[str, ...], Any] = {}
         self._shared: Mapping[str, Any] = {}
+        self._defines: tuple[str, ...] = ()
         self._up_to_date: set[tuple[str, ...]] = set()
 
     def close(self) -> None:
@@ -48,15 +47,15 @@ class Device:
         self.gl.gc_mode = None  # so that nothing of this context is later deleted from another
         self.gl.release()
 
-    def share(self, uniforms: Mapping[str, Any]) -> None:
-        """Give these `uniforms` to every program that is asked for from now on."""
-        self._shared, self._up_to_date = uniforms, set()
+    def share(self, uniforms: Mapping[str, Any], *defines: str) -> None:
+        """Give these `uniforms` and `defines` to every program that is asked for from now on."""
+        self._shared, self._defines, self._up_to_date = uniforms, defines, set()
 
     def program(self, vertex: str, fragment: str, *defines: str, **uniforms: Any) -> Any:
         """The program of two files in shaders/, compiled with `defines`, and with its `uniforms` set."""
-        key = (vertex, fragment, *defines)
+        key = (vertex, fragment, *defines, *self._defines)
         if key not in self._programs:
-            head = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
+            head = "#version 330 core\n" + "".join(f"#define {name}\n" for name in key[2:])
             self._programs[key] = self.gl.program(head + _source(f"{vertex}.vert"), head + _source(f"{fragment}.frag"))
             _assign(self._programs[key], UNITS)
         if key not in self._up_to_date:

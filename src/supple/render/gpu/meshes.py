@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from supple.maths import transform, vector
-from supple.maths.arrays import Floats
+from supple.maths.arrays import Floats, Ints
 from supple.model import Material, Mesh, dual
 from supple.render.camera import Camera
 from supple.render.gpu.device import UNITS, Device
@@ -99,12 +99,13 @@ class Batch:
         weights: Floats,
         camera: Camera,
         links: dual.Links | None = None,
+        opacity: Floats | None = None,
     ) -> None:
         """`palettes` (count, slot, 4, 4) start from the mesh's space, and `weights` are (count, target).
 
-        With `links`, the mesh is skinned by dual quaternions.
+        With `links`, the mesh is skinned by dual quaternions. An `opacity` (count,) leaves samples out.
         """
-        self._device, self._mesh, self._links = device, mesh, links
+        self._device, self._mesh, self._links, self._opacity = device, mesh, links, opacity
         self.is_sheer = mesh.material.alpha_mode == "blend"
         # A skinned vertex lies between the places where its slots would each put it, so within their boxes.
         centres = transform.apply(palettes, mesh.centres)
@@ -122,7 +123,7 @@ class Batch:
         x, y, z = palettes[order, mesh.main_slot, :3, :3].astype(np.float64).transpose(2, 0, 1)
         mirrored = vector.dot(x, vector.cross(y, z)) < 0
         self._groups = [
-            (winding, len(chosen), *self._tables(palettes[chosen], weights[chosen]))
+            (winding, len(chosen), *self._tables(palettes[chosen], weights[chosen], chosen))
             for winding, chosen in (("cw", order[~mirrored]), ("ccw", order[mirrored]))  # the picture's Y is down
             if len(chosen)
         ]
@@ -142,7 +143,7 @@ class Batch:
         device.clip(False)
         gl.disable(device.api.CULL_FACE)
 
-    def _tables(self, palettes: Floats, weights: Floats) -> tuple[dict[str, Any], int]:
+    def _tables(self, palettes: Floats, weights: Floats, chosen: Ints) -> tuple[dict[str, Any], int]:
         rows = palettes[:, :, :3]
         if self._links:
             stretches, motions = dual.split(self._links, palettes)
@@ -152,6 +153,8 @@ class Batch:
             amounts = np.zeros((len(weights), len(active), 4), np.float32)
             amounts[..., 0], amounts[..., 1] = active, weights[:, active]
             tables["amounts"] = self._device.table(amounts)
+        if self._opacity is not None:
+            tables["opacities"] = self._device.table(np.repeat(self._opacity[chosen, None], 4, axis=1))
         return tables, len(active)
 
     def _program(self, stage: Pass, active_morphs: int) -> Any:
@@ -162,6 +165,7 @@ class Batch:
             "MORPHED": active_morphs > 0,
             "DUAL": self._links is not None,
             "CUT_OUT": material.alpha_mode != "opaque",
+            "FADED": self._opacity is not None,
             "SHEER": stage == "sheer",
             "UNLIT": mesh.unlit,
             "SHADOW": stage == "shadow",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,15 +21,18 @@ class Shadows:
 
     def __init__(self, device: Device, side: int) -> None:
         gl, api = device.gl, device.api
-        self._device, self._side = device, side
+        self._device, self.side = device, side
         self._map = gl.framebuffer(depth_attachment=gl.depth_texture((side, side)))
-        self._soft = gl.framebuffer([gl.texture((side, side), 4)])
         self._used = np.ones(2)
         clamped: dict[str, Any] = {"repeat_x": False, "repeat_y": False, "texture": self._map.depth_attachment}
         self._samplers = {
             "shadow_map": gl.sampler(filter=(api.LINEAR, api.LINEAR), compare_func="<=", **clamped),
             "shadow_depths": gl.sampler(filter=(api.NEAREST, api.NEAREST), compare_func="", **clamped),
         }
+
+    @cached_property
+    def _soft(self) -> Any:
+        return self._device.gl.framebuffer([self._device.gl.texture((self.side, self.side), 4)])
 
     def cast(self, batches: Sequence[Batch | Cards]) -> None:
         """Draw the map, and leave it where the shaders read it."""
@@ -42,8 +46,8 @@ class Shadows:
 
     def soften(self, view: View) -> None:
         """Blur the map, in no more texels than the blur itself calls for."""
-        texels = np.clip(view.blurs_across * _TEXELS_A_BLUR, 16, self._side).astype(int)
-        self._soft.viewport, self._used = (0, 0, *texels.tolist()), texels / self._side
+        texels = np.clip(view.blurs_across * _TEXELS_A_BLUR, 16, self.side).astype(int)
+        self._soft.viewport, self._used = (0, 0, *texels.tolist()), texels / self.side
         self._soft.use()
         self._device.gl.enable_only(self._device.api.NOTHING)
         self._device.quads(self._device.program("screen", "soften"))

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
+from supple.maths.arrays import Floats
 from supple.model import Billboard, Character, Mesh, Placement, dual
 from supple.render.camera import Camera
 from supple.render.gpu.cards import Cards, atlas_texture
@@ -28,15 +29,15 @@ class Store:
         self._atlases: WeakKeyDictionary[Billboard, Any] = WeakKeyDictionary()
         self._bones: WeakKeyDictionary[Character, Bones] = WeakKeyDictionary()
 
-    def batches(self, thing: Figure | Sprite, camera: Camera) -> list[Batch | Cards]:
-        """What to draw for `thing`."""
+    def batches(self, thing: Figure | Sprite, camera: Camera, light: Floats) -> list[Batch | Cards]:
+        """What to draw for `thing`. `light` (3,) is toward the one that casts shadows."""
         if not thing.placement.heading.size:
             return []
         if isinstance(thing, Figure):
             return list(self._figure(thing, camera))
         if thing.billboard not in self._atlases:
             self._atlases[thing.billboard] = atlas_texture(self._device, thing.billboard)
-        return [Cards(self._device, thing, self._atlases[thing.billboard], camera)]
+        return [Cards(self._device, thing, self._atlases[thing.billboard], camera, light)]
 
     def _figure(self, figure: Figure, camera: Camera) -> Iterator[Batch]:
         character, placement = figure.character, figure.placement
@@ -47,12 +48,15 @@ class Store:
             for mesh, skin in ((self._mesh(mesh), mesh.binding) for mesh in character.meshes if len(mesh.triangles)):
                 links = dual.links(skin, character.skeleton.parents) if skin.method == "dual-quaternion" else None
                 palettes = joints[:, mesh.joints] @ mesh.bind_matrices
-                yield Batch(self._device, mesh, palettes, figure.weights[:, mesh.morph_indices], camera, links)
+                weights = figure.weights[:, mesh.morph_indices]
+                yield Batch(self._device, mesh, palettes, weights, camera, links, figure.opacity)
             return
         if character not in self._bones:
             self._bones[character] = Bones.of(character)
         for shape, matrices in self._bones[character].solids(joints[..., :3, 3]):
-            yield Batch(self._device, self._mesh(shape), matrices[:, None], np.empty((len(matrices), 0)), camera)
+            opacity = None if figure.opacity is None else np.repeat(figure.opacity, len(matrices) // len(joints))
+            weights = np.empty((len(matrices), 0))
+            yield Batch(self._device, self._mesh(shape), matrices[:, None], weights, camera, opacity=opacity)
 
     def _mesh(self, mesh: Mesh) -> GpuMesh:
         if mesh not in self._meshes:

@@ -75,10 +75,14 @@ def _window(camera: Camera, size: tuple[int, int], seen: Floats, margin: float) 
     return left, top, right - left, bottom - top
 
 
-def _shadow(toward: Floats, boxes: Boxes, floor: float | None, slack: float) -> dict[str, Any]:
-    """The map lies on the ground, with things sheared onto it along the light; so its depths are plain heights."""
+def shadow_axes(toward: Floats) -> Floats:
+    """(3, 3). A map lies on the ground, with things sheared onto it along the light, so depths are plain heights."""
     along = vector.normalize(toward * vector.LEVEL)
-    axes = np.stack([vector.cross(vector.UP, along), along - vector.UP * (toward @ along) / toward[1], -vector.UP])
+    return np.stack([vector.cross(vector.UP, along), along - vector.UP * (toward @ along) / toward[1], -vector.UP])
+
+
+def _shadow(toward: Floats, boxes: Boxes, floor: float | None, slack: float) -> dict[str, Any]:
+    axes = shadow_axes(toward)
     low, high = boxes.extent(axes) + np.array([[-slack], [slack]])
     ground = -high[2] if floor is None else floor
     # The second bound is for a crowd on many levels, whose shadows would otherwise melt away.

@@ -1,5 +1,9 @@
 // A grid that smooths its own edges, on a ground that fades into the backdrop.
+#include "view.glsl"
+#include "daylight.glsl"
+
 uniform vec3 backdrop;
+uniform float radius;
 uniform float cells;  // from the middle to the edge
 uniform vec2 phase;  // of the grid in the middle, in cells
 
@@ -20,5 +24,10 @@ float lines(vec2 at) {
 
 void main() {
     float shown = smoothstep(0.2, 1.0, 1.0 / (1.0 + 4.0 * dot(outward, outward)));
-    color = vec4(mix(backdrop, mix(GROUND, LINE, lines(outward * cells + phase)), shown), 1.0);
+    vec3 ground = mix(GROUND, LINE, lines(outward * cells + phase));
+#ifdef DAYLIGHT
+    vec3 place = vec3(radius * outward.x, -ground_plane.w, radius * outward.y);
+    ground *= mix(in_shade, in_sun, daylit(place, vec3(0.0, 1.0, 0.0), 4));
+#endif
+    color = vec4(mix(backdrop, ground, shown), 1.0);
 }

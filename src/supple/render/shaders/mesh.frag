@@ -1,14 +1,16 @@
 // A surface under a warm key light, a cool fill, a rim and the sky. Light adds up linearly, and leaves as sRGB.
 #include "view.glsl"
+#include "daylight.glsl"
+#include "dither.glsl"
 
 uniform sampler2D image;
-uniform sampler2DShadow shadow_map;
 uniform int shadow_looks;  // 1 will do where a pixel is made of whole squares of samples; otherwise 4
 uniform float cutoff, metallic, roughness;
 
 in vec3 place, facing;
 in vec2 texel;
 in vec4 tint;
+flat in float opacity;
 out vec4 premultiplied;
 
 const vec3 KEY = vec3(0.86, 0.81, 0.73), FILL = vec3(0.17, 0.20, 0.25), RIM = vec3(0.42, 0.46, 0.52);
@@ -33,9 +35,18 @@ vec3 shaded(vec3 albedo) {
     vec3 view = normalize(eye.xyz - place * eye.w);
     vec3 normal = dot(facing, facing) > 1e-12 ? normalize(gl_FrontFacing ? facing : -facing) : view;
     float grazing = 1.0 - clamp(dot(normal, view), 0.0, 1.0);
-    vec3 key = KEY * max(dot(normal, key_light), 0.0) * mix(0.12, 1.0, sunlit(normal));
     vec3 ambient = mix(BOUNCE, SKY, 0.5 + 0.5 * normal.y) + FILL * max(dot(normal, fill_light), 0.0);
     vec3 rim = RIM * clamp(dot(normal, rim_light) + 0.3, 0.0, 1.0) * grazing * grazing;
+#ifdef DAYLIGHT
+    float sun = mix(0.12, 1.0, daylit(place, normal, shadow_looks));
+    vec3 key = KEY * light_colors[0] * max(dot(normal, key_light), 0.0) * sun;
+    ambient *= ambience;
+    rim *= ambience;
+    for (int i = 1; i < light_count; i++)
+        ambient += KEY * light_colors[i] * max(dot(normal, light_ways[i]), 0.0);
+#else
+    vec3 key = KEY * max(dot(normal, key_light), 0.0) * mix(0.12, 1.0, sunlit(normal));
+#endif
 
     // GGX's lobe. With nothing round it to mirror, a metal keeps most of its diffuse colour.
     float alpha2 = roughness * roughness * roughness * roughness;
@@ -55,6 +66,9 @@ vec3 srgb(vec3 linear) {
 }
 
 void main() {
+#ifdef FADED
+    if (dither() > opacity) discard;
+#endif
     vec4 base = tint;
 #ifdef TEXTURED
     base *= texture(image, texel);

@@ -6,6 +6,7 @@ uniform sampler2D palette;  // (instance, slot, row); with DUAL, three rows that
 uniform sampler2D influences;  // (vertex, n): slot, weight, slot, weight
 uniform sampler2D morphs;  // (target, vertex): position, normal
 uniform sampler2D amounts;  // (instance, active): target, weight
+uniform sampler2D opacities;  // (instance)
 uniform int slot_count, vertex_count, influence_texels, active_morphs;
 
 in vec3 position, normal;
@@ -15,6 +16,7 @@ in vec4 color;
 out vec3 place, facing;
 out vec2 texel;
 out vec4 tint;
+flat out float opacity;
 invariant gl_Position;  // what is blended is drawn twice, at the same depth
 
 #ifdef DUAL
@@ -85,6 +87,11 @@ void main() {
 
     texel = uv;
     tint = color;
+#ifdef FADED
+    opacity = fetch(opacities, gl_InstanceID).x;
+#else
+    opacity = 1.0;
+#endif
     gl_Position = projected(place);
     gl_ClipDistance[0] = dot(ground_plane, vec4(place, 1.0)) + 1e-5 * length(eye.xyz);  // what lies flat on it stays
 }

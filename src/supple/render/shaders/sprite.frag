@@ -1,10 +1,19 @@
+#include "view.glsl"
+#include "daylight.glsl"
+#include "dither.glsl"
+
 uniform sampler2D image;
 uniform float cutoff;
 
 in vec2 texel;
+flat in float opacity;
 out vec4 premultiplied;
 
 void main() {
     premultiplied = texture(image, texel);
-    if (premultiplied.a < cutoff) discard;
+    // It takes the samples that a mesh leaves, so that one can fade into the other with no holes.
+    if (premultiplied.a < cutoff || 1.0 - dither() > opacity) discard;
+#ifdef DAYLIGHT
+    premultiplied.rgb = min(premultiplied.rgb * in_sun, premultiplied.a);
+#endif
 }
