@@ -9,6 +9,7 @@ from supple.maths import transform, vector
 from supple.scene import Camera, Keys, Prop, Scene, Terrain, Wave, World, bake, load_scene
 from supple.scene.parts.terrain import ground_of
 from support.cli import invoke
+from support.fuzzing import SCENE
 from support.node import three_vertices, validate
 from support.outside import ROOT
 
@@ -177,3 +178,40 @@ def test_the_camera_frames_everything_or_follows():
     np.testing.assert_allclose(
         world.viewpoint.eye, transform.apply(world["b"].matrix(), np.array([2.5, 0.5, 0])), atol=1e-6
     )
+
+
+ODD = [
+    "0",
+    "-1",
+    "1e300",
+    "1e-300",
+    "inf",
+    "9999999999999999999",
+    "true",
+    '""',
+    '"x"',
+    "[]",
+    "[[]]",
+    "{}",
+    "1979-05-27",
+]
+ODD += [
+    "[0, 0, 0]",
+    "[1, [2], 3]",
+    "{ keys = [] }",
+    "{ keys = [[0, 1], [1, [1, 2]]] }",
+    '{ function = "linear", amplitude = [1] }',
+]
+
+
+@pytest.mark.parametrize("odd", ODD)
+def test_any_value_in_any_place_runs_or_is_refused(odd, tmp_path):
+    lines, refused = SCENE.splitlines(), 0
+    for i, key in [(i, line.split(" = ")[0]) for i, line in enumerate(lines) if " = " in line]:
+        try:
+            World(load_scene(written(tmp_path, "\n".join([*lines[:i], f"{key} = {odd}", *lines[i + 1 :]])))).run_to(
+                0.05
+            )
+        except supple.FileError:
+            refused += 1
+    assert refused > 10

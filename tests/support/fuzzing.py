@@ -13,6 +13,7 @@ import numpy as np
 import supple
 from supple import motion
 from supple.formats import gltf
+from supple.scene import World, load_scene
 from support import mesh_files, robots
 from support.outside import CORPUS
 
@@ -20,6 +21,35 @@ ODD_WORDS = b"0 -1 1e39 -1e308 1e-320 nan inf 4294967296 65536 99999999999999999
 ODD_WORDS += [b"", b'"', b"\n", b"\0", b"\xff", "²".encode(), b"9" * 5000]
 ODD_NUMBERS = [struct.pack("<i", n) for n in (0, 1, -1, 255, 65536, 2**24, 2**31 - 1, -(2**31))]
 ODD_NUMBERS += [struct.pack("<f", x) for x in (np.nan, np.inf, 3e38, 1e-45)]
+
+SCENE = """version = 1
+duration = 2
+rate = 60
+[[prop]]
+name = "wheel"
+shape = "gear"
+teeth = 8
+color = "#c93"
+size = [1, 1, 0.1]
+rotation = [0, 0, { function = "tick", amplitude = 6, period = 1, phase = 0.5 }]
+[[prop]]
+shape = "sign"
+text = "hello"
+parent = "wheel"
+position = { keys = [[0, [1, 0, 0]], [2, [2, 0, 0]]], ease = "smooth", repeat = true }
+[[terrain]]
+kind = "steps"
+steps = 3
+heading = 30
+[camera]
+follow = "wheel"
+eye = [0, 1, 5]
+fov = 40
+lag = 0.1
+[light]
+direction = [0, 1, 0.5]
+color = [1, 0.9, 0.8]
+"""
 
 
 @dataclass
@@ -44,6 +74,9 @@ class Target:
             warnings.simplefilter("error")
             warnings.simplefilter("ignore", supple.SuppleWarning)
             try:
+                if self.name.endswith(".toml"):
+                    World(load_scene(folder / self.name)).run_to(0.05)
+                    return True
                 gltf.encode(supple.load(folder / (self.opened or self.name), **options), folder / "out.glb")
             except supple.SuppleError:
                 return False
@@ -134,6 +167,7 @@ def targets():
         Target("a.md2", _real("md2/sydney.md2")),
         Target("a.md3", player["head.md3"]),
         Target("animation.cfg", player["animation.cfg"], player),
+        Target("a.toml", SCENE.encode()),
         *_points(),
         *_meshes(),
     ]

@@ -49,6 +49,6 @@ def _named(name: str) -> Floats:
     from PIL import ImageColor
 
     try:
-        return np.array(ImageColor.getrgb(name)[:3]) / 255
+        return np.asarray(np.divide(ImageColor.getrgb(name)[:3], 255))
     except ValueError:
         raise unknown_name("colour", name, ImageColor.colormap) from None

@@ -94,10 +94,12 @@ VaryingAngle: TypeAlias = Annotated[Varying, Numbers(angle=True, varying=True)]
 VaryingAngles: TypeAlias = Annotated[Varying, Numbers(count=3, angle=True, varying=True)]
 
 
-@functools.cache
-def hints_of(kind: type) -> dict[str, Any]:
+def hints_of(kind: Any) -> dict[str, Any]:
     """A dataclass's types, by field."""
-    return get_type_hints(kind, include_extras=True)
+    return _hints(kind, include_extras=True)
+
+
+_hints = functools.cache(get_type_hints)
 
 
 def rule_of(hint: Any) -> Rule | None:

@@ -74,7 +74,7 @@ def faceted(corners: Floats) -> Mesh:
 def grid_triangles(rows: int, columns: int) -> Floats:
     """(n, 3) over points that are numbered row by row; anticlockwise if rows run up and columns to the right."""
     first = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).ravel()
-    return (first[:, None] + [0, 1, columns + 1, 0, columns + 1, columns]).reshape(-1, 3)
+    return np.reshape(first[:, None] + [0, 1, columns + 1, 0, columns + 1, columns], (-1, 3))
 
 
 def _prism(outline: Floats) -> Mesh:

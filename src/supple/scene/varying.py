@@ -105,7 +105,8 @@ class Keys:
         if not pairs or not all(isinstance(pair, Sequence) and len(pair) == 2 for pair in pairs):
             raise InvalidValueError("keys are pairs of a time and a value, such as [[0, 1.5], [2, 3]]")
         times = checked("the keys' times", [time for time, _ in pairs], (None,), np.float64)
-        values = finite("the keys' values", [value for _, value in pairs], np.float64)
+        given: Any = [value for _, value in pairs]
+        values = finite("the keys' values", given, np.float64)
         if (np.diff(times) <= 0).any():
             raise InvalidValueError("the keys' times must rise")
         return times, values, curves.smooth_slopes(times, values.reshape(len(times), -1)).reshape(values.shape)

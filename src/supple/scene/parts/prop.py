@@ -74,7 +74,7 @@ class Prop(Part):
         if self.file is not None:
             source = self.file if isinstance(self.file, Character | Mesh) else load(self.file)
             return standing_meshes(source, Skeleton(["body"], [-1], [(0, 0, 0)]))[0]
-        own = {"gear": [self.teeth], "sign": [self.text]}.get(self.shape, [])
+        own: list[object] = [self.teeth] if self.shape == "gear" else [self.text] if self.shape == "sign" else []
         return [getattr(solids, self.shape)(np.array(self.size, float), *own)]
 
 
