@@ -9,11 +9,14 @@ KINDS = {
     "camera": ("camera", "Camera"),
     "character": ("actors", "Actor"),
     "crowd": ("actors", "Crowd"),
+    "hopper": ("timing", "Hopper"),
     "input": ("input", "Input"),
     "light": ("light", "Light"),
     "prop": ("prop", "Prop"),
+    "robot": ("robot", "Robot"),
     "sound": ("sound", "Sound"),
     "terrain": ("terrain", "Terrain"),
+    "timing": ("timing", "Timing"),
 }
 
 
