@@ -12,11 +12,12 @@ from supple.errors import InvalidValueError
 from supple.maths.arrays import Ints
 from supple.render.camera import Camera
 from supple.render.gpu.view import light
+from supple.render.impostors import sprites
 from supple.render.renderer import Renderer, grid_cell
 from supple.render.things import Figure, Thing
 from supple.scene import World
 from supple.scene.parts.terrain import TerrainSystem
-from supple.scene.system import Lighting, Shown, Viewpoint
+from supple.scene.system import Distant, Lighting, Shown, Viewpoint
 
 
 def _figures(shown: Shown) -> Iterable[Thing]:
@@ -30,7 +31,7 @@ def _figures(shown: Shown) -> Iterable[Thing]:
 
 
 # What the renderer draws for each type of drawable. A new type is a line here.
-THINGS: dict[type, Callable[[Any], Iterable[Thing]]] = {Shown: _figures}
+THINGS: dict[type, Callable[[Any], Iterable[Thing]]] = {Distant: sprites, Shown: _figures}
 
 
 class Stage:

@@ -2,6 +2,7 @@
 
 from supple.scene.baking import bake
 from supple.scene.clock import Clock, Tick
+from supple.scene.detail import Detail
 from supple.scene.events import EventBus, Message
 from supple.scene.mixing import Mixer
 from supple.scene.parts.camera import Camera
@@ -18,6 +19,7 @@ from supple.scene.world import World
 __all__ = [
     "Camera",
     "Clock",
+    "Detail",
     "EventBus",
     "Input",
     "Keys",

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from supple.graph import Animator
 from supple.maths.arrays import Floats, Ints
 from supple.scene.acting.controls import Control
 from supple.scene.acting.troupe import Troupe
@@ -33,8 +32,8 @@ class Actors(System):
         has_states: whether its graph has a state machine.
     """
 
-    def __init__(self, name: str, animator: Animator, world: World, *, has_states: bool) -> None:
-        self.name, self.animator, self.troupe, self.has_states = name, animator, Troupe(animator), has_states
+    def __init__(self, name: str, troupe: Troupe, world: World, *, has_states: bool) -> None:
+        self.name, self.animator, self.troupe, self.has_states = name, troupe.animator, troupe, has_states
         self.controls: list[Control] = []
         self._events, self._has_stepped = world.events, False
 

@@ -21,6 +21,8 @@ from supple.scene.acting.graphs import Graphs, GraphTable, Seconds
 from supple.scene.acting.posing import Poses
 from supple.scene.acting.steering import Steer, fence
 from supple.scene.acting.system import Actors
+from supple.scene.detail import Detail
+from supple.scene.detail_troupe import troupe_for
 from supple.scene.fields import Angle, Length, Numbers, Point, Triple
 from supple.scene.system import CHARACTERS, Part
 
@@ -49,6 +51,7 @@ class Actor(Part):
         steer: lets a player walk it about.
         root_motion: as for `Animator`, and so is `moves`.
         phase: seconds that it has played at the start.
+        detail: how it is spared where little of it is seen; False for not at all.
     """
 
     stage: ClassVar[int] = CHARACTERS
@@ -67,6 +70,7 @@ class Actor(Part):
     root_motion: Sequence[Axis] = ("x", "z", "turn")
     moves: Sequence[Axis] | None = None
     phase: Seconds = 0.0
+    detail: Detail | bool = field(default=Detail(slow=0, billboard=0))
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -88,7 +92,7 @@ class Actor(Part):
         animator.place(placement.translation, placement.heading)
         animator.seek(self._phases(rng))
         has_states = graph is not None and bool(animator._source.engine.program.machines)
-        system = Actors(self.name, animator, world, has_states=has_states)
+        system = Actors(self.name, troupe_for(animator, self.detail, world), world, has_states=has_states)
         self._control(system, world, blame)
         return system
 
@@ -138,6 +142,7 @@ class Crowd(Actor):
     scatter: Annotated[float, Numbers(0, math.pi, angle=True)] | None = None
     stay: bool = False
     phase: Seconds = 10.0
+    detail: Detail | bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,0 +1,174 @@
+"""Simulating only what is seen: who of a part's characters is posed, how often, and who is a billboard."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from supple.errors import InvalidValueError
+from supple.graph import Animator
+from supple.graph.motion import Motion
+from supple.maths import vector
+from supple.maths.arrays import Bools, Floats, Ints
+from supple.model import Clip, Placement
+from supple.model.clip import keyed
+from supple.model.fields import trusted
+from supple.scene.acting.troupe import Troupe
+from supple.scene.clock import Tick
+from supple.scene.detail import Detail
+from supple.scene.system import Distant, Drawable, Posed, Shown, Viewpoint
+
+if TYPE_CHECKING:
+    from supple.scene.detail_kernels import Sight
+    from supple.scene.world import World
+
+_TURN = math.radians(3)  # by which a camera may turn in a step, and all that it then sees is posed already
+_SHIFT = 0.5  # sizes of a character by which it may move, likewise
+_FULL_RATE = 60.0  # poses a second
+_EVERYWHERE = 1e30
+_LOOKS = 32  # at each motion, to find how far it reaches
+
+
+def troupe_for(animator: Animator, detail: Detail | bool, world: World) -> Troupe:
+    """One that spares its characters, if the world and the `detail` allow."""
+    if not isinstance(detail, Detail | bool):
+        raise InvalidValueError(f"detail must be True, False or a Detail, not {detail!r:.60}")
+    if not (world.culls and detail):
+        return Troupe(animator)
+    return SparingTroupe(animator, detail if isinstance(detail, Detail) else Detail(), world)
+
+
+class SparingTroupe(Troupe):
+    """The characters of one part, each worked out as far as the world's camera can tell."""
+
+    def __init__(self, animator: Animator, detail: Detail, world: World) -> None:
+        from supple.scene import detail_kernels
+
+        super().__init__(animator)
+        self._detail, self._world, self._kernels = detail, world, detail_kernels
+        self._view: Viewpoint | None = None  # by which the last step went
+        self._ids, self._levels = np.empty(0, np.int64), np.empty((0, detail_kernels.LEVEL_WIDTH))
+        self._held: set[int] = set()  # rows whose joints carry something
+        self._clips: dict[Motion, Clip] = {}
+        self._reaches: dict[Motion, float] = {}
+        character = animator.character
+        points = np.concatenate([character.skeleton.rest.positions(), *(m.positions for m in character.deform())])
+        self._size, self._rest_reach = float(np.ptp(points, axis=0).max()) or 1.0, float(vector.length(points).max())
+
+    def step(self, tick: Tick) -> None:
+        """See `Troupe`. The camera steps later, so this goes by where it was a step ago."""
+        self._follow_roster()
+        self._view, posed = self._world.viewpoint, None
+        if self._view:
+            posed, self._meshes, self._cards = self._judged(self._view, self._levels, tick.dt)
+            posed[[row for row in self._held if row < len(posed)]] = True
+        self._frame = self.animator.step(tick.dt, posed)
+
+    def joint_matrix(self, row: int, joint: int) -> Floats:
+        """See `Troupe`. From then on that character is always posed, since what it carries may be in view."""
+        if row not in self._held:
+            self._held.add(row)
+            self.animator.pose(self.frame.ids[row])
+        return super().joint_matrix(row, joint)
+
+    def posed(self) -> list[Posed]:
+        """See `Troupe`."""
+        self.animator.pose(self.frame.ids)
+        return super().posed()
+
+    def shown(self) -> list[Drawable]:
+        """The meshes; and the billboards, if there may be any."""
+        frame, character, view = self.frame, self.animator.character, self._world.viewpoint
+        if view is None:
+            return super().shown()
+        self._follow_roster()
+        if self._view and self._is_within_margins(view, self._view):
+            levels, meshes, cards = self._levels, self._meshes, self._cards
+        else:  # judged afresh and then forgotten, so that being looked at changes nothing
+            levels = self._levels.copy()
+            _, meshes, cards = self._judged(view, levels, 0.0)
+            self.animator.pose(meshes)
+        rows, solid = slice(None) if meshes.all() else np.flatnonzero(meshes), levels[:, self._kernels.SOLID]
+        matrices = frame.matrices[rows]
+        weights = frame.pose.weights[rows] if character.skeleton.morph_names else matrices[:, 0, 0, :0]
+        near = Shown(character, frame.ids[rows], matrices, weights, self._placed(rows))
+        # Each form is whole for half of a fade, so that the ground never shows through both.
+        near = replace(near, opacity=np.minimum(2 * solid[rows], 1)) if (meshes & cards).any() else near
+        far = np.flatnonzero(cards)
+        return [near, self._distant(far, np.minimum(2 - 2 * solid[far], 1))] if self._detail.billboard else [near]
+
+    @property
+    def _motions(self) -> list[Motion]:
+        return self.animator._source.engine.program.tables.played
+
+    def _follow_roster(self) -> None:
+        """Levels stay with their characters as others come and go."""
+        if (ids := self.animator._source.ids) is not self._ids:
+            _, now, then = np.intersect1d(ids, self._ids, assume_unique=True, return_indices=True)
+            levels = np.zeros((len(ids), self._kernels.LEVEL_WIDTH))
+            levels[now] = self._levels[then]
+            self._ids, self._levels, self._view = ids, levels, None
+
+    def _placed(self, rows: Ints | slice) -> Placement:
+        placement = self.frame.placement
+        return trusted(Placement, translation=placement.translation[rows], heading=placement.heading[rows])
+
+    def _distant(self, rows: Ints, opacity: Floats) -> Distant:
+        entries, times = self.animator._source.engine.leading(rows)
+        used, playing = np.unique(entries, return_inverse=True)
+        clips = tuple(self._clip(entry) for entry in used.tolist())
+        return Distant(self.animator.character, self._ids[rows], clips, playing, times, self._placed(rows), opacity)
+
+    def _clip(self, entry: int) -> Clip:
+        """What an entry of the graph plays, on the spot."""
+        if entry < 0:
+            return self.animator._library.rest
+        if (motion := self._motions[entry]) not in self._clips:
+            times = np.linspace(0, motion.duration, len(motion.poses) if motion.duration else 1)
+            self._clips[motion] = keyed(times, motion.poses[: len(times)], "on the spot")
+        return self._clips[motion]
+
+    def _judged(self, view: Viewpoint, levels: Floats, dt: float) -> tuple[Bools, Bools, Bools]:
+        """(count,) thrice: who is to be posed, who is a mesh, and who a billboard."""
+        posed, meshes, cards = np.empty((3, len(levels)), bool)
+        state = self.animator._source.engine.crowd.state
+        self._kernels.judge(self._sight(view, dt), state, levels, posed, meshes, cards)
+        return posed, meshes, cards
+
+    def _sight(self, view: Viewpoint, dt: float) -> Sight:
+        detail, halves = self._detail, np.minimum(_half_angles(view) + _TURN, math.pi / 2)
+        filling = self._size / (2 * math.tan(view.fov / 2))  # the distance at which a character fills the picture
+        slow, flat = (filling / share if share else _EVERYWHERE for share in (detail.slow, detail.billboard))
+        reach = self._reach() + (detail.margin + _SHIFT) * self._size if detail.cull else _EVERYWHERE
+        cone = np.array(view.eye, np.float64), _axes(view), np.sin(halves), np.cos(halves)
+        fade = dt / detail.fade if detail.fade else 1.0
+        return self._kernels.Sight(*cone, reach, self._size / 2, slow, flat, _FULL_RATE * dt, fade)
+
+    def _reach(self) -> float:
+        """How far from its placement a character gets."""
+        for motion in set(self._motions).difference(self._reaches):
+            looks = motion.poses[:: 1 + len(motion.poses) // _LOOKS]
+            self._reaches[motion] = float(vector.length(looks.positions()).max())
+        return max([self._rest_reach, *self._reaches.values()])
+
+    def _is_within_margins(self, view: Viewpoint, judged: Viewpoint) -> bool:
+        widened = np.abs(_half_angles(view) - _half_angles(judged)).max()
+        turned = np.linalg.norm(_axes(view) - _axes(judged), axis=1).max()
+        return bool(turned + widened < _TURN and math.dist(view.eye, judged.eye) < _SHIFT * self._size)
+
+
+def _half_angles(view: Viewpoint) -> Floats:
+    """(2,): of the view's width and its height."""
+    angles: Floats = np.arctan(math.tan(view.fov / 2) * np.array([view.aspect, 1.0]))
+    return angles
+
+
+def _axes(view: Viewpoint) -> Floats:
+    """(3, 3): right, up and ahead."""
+    x, y, z = np.subtract(view.target, view.eye).tolist()
+    turn, rise = math.atan2(x, z) if x or z else math.pi, math.atan2(y, math.hypot(x, z))
+    sine, cosine, lift, level = math.sin(turn), math.cos(turn), math.sin(rise), math.cos(rise)
+    return np.array([(-cosine, 0, sine), (-lift * sine, level, -lift * cosine), (level * sine, lift, level * cosine)])
