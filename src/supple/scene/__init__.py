@@ -1,10 +1,16 @@
 """Worlds: a scene says what is there, and a clock and an event bus run it."""
 
+from supple.scene.acting.casting import Motion
+from supple.scene.acting.controls import Action, Cue
+from supple.scene.acting.goals import Target
+from supple.scene.acting.posing import KeyPose, Poses
+from supple.scene.acting.steering import Steer
 from supple.scene.baking import bake
 from supple.scene.clock import Clock, Tick
 from supple.scene.detail import Detail
 from supple.scene.events import EventBus, Message
 from supple.scene.mixing import Mixer
+from supple.scene.parts.actors import Actor, Crowd
 from supple.scene.parts.camera import Camera
 from supple.scene.parts.input import Input
 from supple.scene.parts.light import Light
@@ -17,20 +23,29 @@ from supple.scene.varying import Keys, Wave
 from supple.scene.world import World
 
 __all__ = [
+    "Action",
+    "Actor",
     "Camera",
     "Clock",
+    "Crowd",
+    "Cue",
     "Detail",
     "EventBus",
     "Input",
+    "KeyPose",
     "Keys",
     "Light",
     "Message",
     "Mixer",
+    "Motion",
     "Part",
+    "Poses",
     "Prop",
     "Scene",
     "Sound",
+    "Steer",
     "System",
+    "Target",
     "Terrain",
     "Tick",
     "Wave",

@@ -184,9 +184,9 @@ def scaled(character: Character, scale: float) -> Character:
 
 
 def tinted(character: Character, tint: Sequence[float]) -> Character:
-    """With the colour of every material multiplied by a linear RGB `tint`."""
+    """With the colour of every material multiplied by a linear RGBA `tint`."""
     materials = {
-        own: replace(own or Material(), color=tuple(np.multiply((own or Material()).color, (*tint, 1))))
+        own: replace(own or Material(), color=tuple(np.multiply((own or Material()).color, tint)))
         for own in {mesh.material for mesh in character.meshes}
     }
     return replace(character, meshes=tuple(replace(m, material=materials[m.material]) for m in character.meshes))

@@ -168,8 +168,8 @@ def trigger_control(name: str, given: Cue | Sequence[float], animator: Animator,
     if cue.action is not None:
         world.events.subscribe(lambda message: message.value and heard.append(message), "input", name=cue.action)
     if cue.message is not None:
-        if cue.source is not None and cue.source not in (names := [part.name for part in world.scene.parts]):
-            raise unknown_name("part", cue.source, names)
+        if cue.source is not None and cue.source not in world.scene.by_name:
+            raise unknown_name("part", cue.source, world.scene.by_name)
         world.events.subscribe(heard.append, cue.message, name=cue.name, source=cue.source)
 
     def control(tick: Tick) -> None:

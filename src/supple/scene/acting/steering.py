@@ -1,8 +1,9 @@
-"""Turning characters: where a player points, or back into their area."""
+"""Guiding characters' placements: where a player points, back into their area, or onto the ground."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +15,7 @@ from supple.scene.acting.controls import Control, eased
 from supple.scene.acting.graphs import Seconds
 from supple.scene.clock import Tick
 from supple.scene.fields import Checked, Length, Numbers
+from supple.scene.varying import Varying, function_of_time
 
 if TYPE_CHECKING:
     from supple.scene.world import World
@@ -93,6 +95,26 @@ def fence(animator: Animator, centre: Floats, area: tuple[float, float], height:
             turned = (z[rows] + 1j * x[rows]) * np.exp(1j * turn)
             x[rows], z[rows] = turned.imag, turned.real
         earlier[:] = now
+
+    return control
+
+
+def veering(animator: Animator, rate: Varying) -> Control:
+    """What turns everyone by `rate` radians a second."""
+    at = function_of_time("turn", rate, ())
+
+    def control(tick: Tick) -> None:
+        animator.placement.heading[:] += at(tick.time - tick.dt / 2) * tick.dt
+
+    return control
+
+
+def standing(animator: Animator, ground: Callable[[Floats, Floats], Floats], above: float) -> Control:
+    """What keeps everyone `above` the `ground`."""
+
+    def control(tick: Tick) -> None:
+        x, y, z = animator.placement.translation.T
+        y[:] = ground(x, z) + above
 
     return control
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, get_args
 
@@ -17,19 +17,24 @@ from supple.scene.acting import casting
 from supple.scene.acting.blame import Blame
 from supple.scene.acting.casting import Motion, Motions, Source, Wardrobe
 from supple.scene.acting.controls import Cue, Cues, Parameter, Parameters, parameter_control, trigger_control
+from supple.scene.acting.goals import Target
 from supple.scene.acting.graphs import Graphs, GraphTable, Seconds
+from supple.scene.acting.modifiers import Fitting, Modifiers, described
 from supple.scene.acting.posing import Poses
-from supple.scene.acting.steering import Steer, fence
+from supple.scene.acting.steering import Steer, fence, standing, veering
 from supple.scene.acting.system import Actors
+from supple.scene.colors import Color, linear
 from supple.scene.detail import Detail
 from supple.scene.detail_troupe import troupe_for
-from supple.scene.fields import Angle, Length, Numbers, Point, Triple
+from supple.scene.fields import Angle, Length, Numbers, Point, VaryingAngle
+from supple.scene.parts.terrain import ground_of
 from supple.scene.system import CHARACTERS, Part
 
 if TYPE_CHECKING:
     from supple.scene.world import World
 
 MOST_MEMBERS = 200_000
+MOST_ENTRIES = 1000  # of motions, parameters and so on
 
 Axis = Literal["x", "y", "z", "turn"]
 Layout = Literal["grid", "ring", "random"]
@@ -49,6 +54,10 @@ class Actor(Part):
         params: the graph's parameters, by name.
         triggers: when each of the graph's triggers fires.
         steer: lets a player walk it about.
+        turn: radians a second by which it veers to its left.
+        on_ground: stand at the terrain's height, as a whole; a "foot_placement" modifier does it foot by foot.
+        targets: where a joint is to be, and when.
+        modifiers: run in order after the graph. Each is a modifier, or a dictionary with a scene file's keys.
         root_motion: as for `Animator`, and so is `moves`.
         phase: seconds that it has played at the start.
         detail: how it is spared where little of it is seen; False for not at all.
@@ -59,7 +68,7 @@ class Actor(Part):
     motions: Annotated[Sequence[Motion | Source], Motions()] = ()
     poses: Mapping[str, Poses] = field(default_factory=dict)
     scale: Annotated[float, Numbers(1e-3, 1e3)] = 1.0
-    tint: Annotated[Triple, Numbers(0, 1, count=3)] | None = None
+    tint: Color | None = None
     position: Point = (0.0, 0.0, 0.0)
     heading: Angle = 0.0
     play: str | None = None
@@ -67,6 +76,10 @@ class Actor(Part):
     params: Annotated[Mapping[str, Parameter], Parameters()] = field(default_factory=dict)
     triggers: Annotated[Mapping[str, Cue | Sequence[float]], Cues()] = field(default_factory=dict)
     steer: Steer | None = None
+    turn: VaryingAngle | None = None
+    on_ground: bool = False
+    targets: Sequence[Target] = ()
+    modifiers: Annotated[Sequence[Any], Modifiers()] = ()
     root_motion: Sequence[Axis] = ("x", "z", "turn")
     moves: Sequence[Axis] | None = None
     phase: Seconds = 0.0
@@ -76,15 +89,30 @@ class Actor(Part):
         super().__post_init__()
         if self.play is not None and self.graph is not None:
             raise InvalidValueError("give either play or graph, not both")
+        for key in ("poses", "params", "triggers", "motions", "targets"):
+            if len(getattr(self, key)) > MOST_ENTRIES:
+                raise InvalidValueError(f"{len(getattr(self, key)):,} {key} is over the limit of {MOST_ENTRIES:,}")
+        _require("steer", [self.steer] if self.steer else [], Steer)
+        _require("targets", self.targets, Target)
+        _require("poses", self.poses.values(), Poses)
 
     def start(self, world: World) -> Actors:
         """See `Part`."""
         blame, rng = Blame(world.scene._places.get(self.name)), world.random(self.name)
         character, placement = self._character(Wardrobe.of(world.scene), blame), self._placement(rng)
+        fitting, modifiers = Fitting(world, character), []
+        for i, modifier in enumerate(self.modifiers):
+            with (blame / "modifiers" / i)():
+                modifiers.append(fitting.made(described(modifier, i)))
         with (blame / "graph")():
             graph = self.graph.nodes(character) if isinstance(self.graph, GraphTable) else self.graph
             animator = Animator(
-                character, graph, count=len(placement.heading), root_motion=self.root_motion, moves=self.moves
+                character,
+                graph,
+                count=len(placement.heading),
+                modifiers=modifiers,
+                root_motion=self.root_motion,
+                moves=self.moves,
             )
         if graph is None and (self.play is not None or character.clips):
             with (blame / "play")():
@@ -94,6 +122,7 @@ class Actor(Part):
         has_states = graph is not None and bool(animator._source.engine.program.machines)
         system = Actors(self.name, troupe_for(animator, self.detail, world), world, has_states=has_states)
         self._control(system, world, blame)
+        system.controls += fitting.controls
         return system
 
     def _character(self, wardrobe: Wardrobe, blame: Blame) -> Character:
@@ -103,7 +132,7 @@ class Actor(Part):
         for name, poses in self.poses.items():
             character = casting.with_clips(character, {name: poses.clip(name, character, blame / "poses" / name)})
         character = casting.scaled(character, self.scale)
-        return character if self.tint is None else casting.tinted(character, self.tint)
+        return character if self.tint is None else casting.tinted(character, linear(self.tint))
 
     def _placement(self, rng: np.random.Generator) -> Placement:
         return Placement([self.position], [self.heading])
@@ -122,6 +151,13 @@ class Actor(Part):
         if self.steer:
             with (blame / "steer")():
                 controls.append(self.steer.control(animator, world))
+        if self.turn is not None:
+            controls.append(veering(animator, self.turn))
+        if self.on_ground and (ground := ground_of(world)):
+            controls.append(standing(animator, ground, self.position[1]))
+        for i, target in enumerate(self.targets):
+            with (blame / "targets" / i)():
+                controls.append(target.control(animator, world))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -180,3 +216,8 @@ class Crowd(Actor):
             system.controls.append(
                 fence(system.animator, np.array(self.position), self._area, np.ptp(system.extent[:, 1]))
             )
+
+
+def _require(key: str, values: Iterable[object], kind: type) -> None:
+    if wrong := [value for value in values if not isinstance(value, kind)]:
+        raise InvalidValueError(f"{key} takes supple.scene.{kind.__name__}, not {wrong[0]!r:.60}")
