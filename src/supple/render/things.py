@@ -54,14 +54,15 @@ class Figure:
         require_fit(pose.skeleton, skeleton, "the pose")
         joints = pose.matrices() if matrices is None else _ending("matrices", matrices, (len(skeleton), 4, 4))
         morphs = pose.weights if weights is None else _ending("weights", weights, skeleton.morph_weights.shape)
-        count = _count(joints.shape[:-3], morphs.shape[:-1], placement.heading.shape, np.shape(opacity))
+        shares = _opacity(opacity)
+        count = _count(joints.shape[:-3], morphs.shape[:-1], placement.heading.shape, shares.shape)
         set_fields(
             self,
             character=character,
             matrices=np.broadcast_to(joints, (count, *joints.shape[-3:])),
             weights=np.broadcast_to(morphs, (count, morphs.shape[-1])),
             placement=_repeated(placement, count),
-            opacity=_faded(opacity, count),
+            opacity=_faded(shares, count),
         )
 
 
@@ -91,13 +92,14 @@ class Sprite:
         if not isinstance(billboard, Billboard):
             raise InvalidValueError(f"a Sprite takes a Billboard, such as load_billboard(path), not {billboard!r}")
         time, placement = finite("time", time, np.float64), _placed(placement)
-        count = _count(time.shape, placement.heading.shape, np.shape(opacity))
+        shares = _opacity(opacity)
+        count = _count(time.shape, placement.heading.shape, shares.shape)
         set_fields(
             self,
             billboard=billboard,
             time=np.broadcast_to(time, count),
             placement=_repeated(placement, count),
-            opacity=_faded(opacity, count),
+            opacity=_faded(shares, count),
         )
 
 
@@ -131,8 +133,11 @@ def _repeated(placement: Placement, count: int) -> Placement:
     return Placement(placement.translation, np.broadcast_to(placement.heading, count))
 
 
-def _faded(opacity: ArrayLike | None, count: int) -> Floats | None:
-    shares = finite("opacity", 1 if opacity is None else opacity)
+def _opacity(opacity: ArrayLike | None) -> Floats:
+    return finite("opacity", 1 if opacity is None else opacity)
+
+
+def _faded(shares: Floats, count: int) -> Floats | None:
     return None if (shares >= 1).all() else np.broadcast_to(shares, count)
 
 
