@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from supple.cli import animate, batch, check, convert, info, render, rig
+from supple.cli import animate, batch, check, convert, demo, info, play, render, rig
 from supple.cli.console import complain
 from supple.cli.edits import with_usual_values
 from supple.errors import SuppleError, SuppleWarning
@@ -22,7 +22,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (animate.animate, info.info, check.check, convert.convert, render.render, rig.rig, batch.batch):
+for command in (
+    animate.animate,
+    info.info,
+    check.check,
+    convert.convert,
+    render.render,
+    play.play,
+    rig.rig,
+    batch.batch,
+    demo.demo,
+):
     app.command()(command)
 
 
