@@ -17,6 +17,7 @@ from supple.scene.parts.light import Light
 from supple.scene.parts.prop import Prop
 from supple.scene.parts.sound import Sound
 from supple.scene.parts.terrain import Terrain
+from supple.scene.parts.timing import Hopper, Timing
 from supple.scene.scene import Scene, load_scene
 from supple.scene.system import Part, System
 from supple.scene.varying import Keys, Wave
@@ -31,6 +32,7 @@ __all__ = [
     "Cue",
     "Detail",
     "EventBus",
+    "Hopper",
     "Input",
     "KeyPose",
     "Keys",
@@ -48,6 +50,7 @@ __all__ = [
     "Target",
     "Terrain",
     "Tick",
+    "Timing",
     "Wave",
     "World",
     "bake",

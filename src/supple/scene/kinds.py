@@ -13,7 +13,6 @@ KINDS = {
     "input": ("input", "Input"),
     "light": ("light", "Light"),
     "prop": ("prop", "Prop"),
-    "robot": ("robot", "Robot"),
     "sound": ("sound", "Sound"),
     "terrain": ("terrain", "Terrain"),
     "timing": ("timing", "Timing"),

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 MAX_MODES, MAX_PARTS = 8, 100
 _SLOWEST, _FASTEST = 1, 240  # frames a second
-_KINDS = ("character", "hopper", "prop", "robot", "terrain")
+_KINDS = ("character", "hopper", "prop", "terrain")
 _GRAVITY = 9.81
 
 
