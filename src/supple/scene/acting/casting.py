@@ -8,13 +8,13 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, ClassVar, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from supple.errors import InvalidValueError, unknown_name
-from supple.model import Character, Clip, Material
+from supple.model import Character, Clip, Clips, Material
 from supple.motion import gaits
 from supple.pipeline.animation import Options, animate_in_detail
 from supple.pipeline.edits import Edits, edited
@@ -37,7 +37,7 @@ class Sources(Rule):
         """See `Rule`."""
         if (name := place.read(str, value)) in BUILT_IN:
             return str(name)
-        if not os.path.isfile(path := place.path(name)):
+        if not os.path.lexists(path := place.path(name)):
             raise place.error(
                 f"there is no file {name!r:.80}" if path.suffix else unknown_name("built-in", name, BUILT_IN)
             )
@@ -72,7 +72,7 @@ class Motion(Checked):
     stance: Length | None = None
     bounce: float | None = None
     cycles: Annotated[int, Numbers(1, 100, whole=True)] | None = None
-    trim: tuple[float, float] | None = None
+    trim: tuple[float, float] | None = field(default=None, hash=False)
     smooth: Seconds | None = None
     exaggerate: float | None = None
     mirror: bool = False
@@ -99,13 +99,13 @@ class Motion(Checked):
         edits = Edits(speed=self.retime, **{key: getattr(self, key) for key in same})
         source = character if self.file is None else wardrobe.loaded(self.file)
         if self._gait:
-            source = replace(source, clips=[getattr(gaits, str(self.file))(**self._gait)])
+            source = replace(source, clips=Clips([getattr(gaits, str(self.file))(**self._gait)]))
         if self.clip is not None:
-            source = replace(source, clips=[source.clips[self.clip]])
+            source = replace(source, clips=Clips([source.clips[self.clip]]))
         if self.file is None:
             clips = list(edited(source, edits).clips)
         else:
-            clips = list(animate_in_detail(replace(character, clips=[]), [source], Options(edits=edits)).clips)
+            clips = list(animate_in_detail(replace(character, clips=Clips([])), [source], Options(edits=edits)).clips)
         if self.name is not None and len(clips) != 1:
             raise InvalidValueError(f"a name is for one clip, so choose a clip from {', '.join(source.clips.names)}")
         return [with_events(clip.renamed(self.name or clip.name), self.events) for clip in clips]
@@ -133,7 +133,7 @@ class Motions(Rule):
 class Wardrobe:
     """What one scene's characters have loaded and retargeted, so that nothing is done twice."""
 
-    _of: WeakKeyDictionary[Scene, Wardrobe] = WeakKeyDictionary()
+    _of: ClassVar[WeakKeyDictionary[Scene, Wardrobe]] = WeakKeyDictionary()
 
     def __init__(self, allow_outside: bool) -> None:
         self._allow_outside, self._made = allow_outside, dict[Hashable, Any]()
@@ -173,7 +173,7 @@ class Wardrobe:
 def with_clips(character: Character, clips: Mapping[str, Clip]) -> Character:
     """With these, by name, in place of its own or after them."""
     own = {clip.name: clip for clip in character.clips}
-    return replace(character, clips=list({**own, **clips}.values())) if clips else character
+    return replace(character, clips=Clips({**own, **clips}.values())) if clips else character
 
 
 def scaled(character: Character, scale: float) -> Character:

@@ -14,7 +14,7 @@ from supple.maths.arrays import Bools, Floats
 from supple.scene.acting.graphs import Seconds
 from supple.scene.clock import Tick
 from supple.scene.events import Message
-from supple.scene.fields import Checked, Numbers, Rule
+from supple.scene.fields import Checked, Numbers, Rule, VaryingNumber
 from supple.scene.reading import Place
 from supple.scene.varying import Varying, function_of_time, varies
 
@@ -39,15 +39,8 @@ class Action(Checked):
     response: Seconds = 0.0
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Between(Checked):
-    """A parameter of which each character has its own, at random between two ends that may vary in time."""
-
-    low: Annotated[Varying, Numbers(varying=True)]
-    high: Annotated[Varying, Numbers(varying=True)]
-
-
-Parameter: TypeAlias = Varying | Action | Between
+# A pair is a range, in which each character has its own value.
+Parameter: TypeAlias = Varying | Action
 
 
 class Parameters(Rule):
@@ -62,30 +55,28 @@ class Parameters(Rule):
         if not isinstance(value, Mapping):
             raise InvalidValueError(f'{name} must be a dictionary, such as {{"speed": 1.4}}, not {value!r:.60}')
         for key, one in value.items():
-            if not isinstance(_as_range(one), Action | Between):
-                Numbers(varying=True).check(key, one)
+            for end in () if isinstance(one, Action) else _ends(one):
+                Numbers(varying=True).check(key, end)
 
     def _read_one(self, value: Any, place: Place) -> Any:
         if isinstance(value, dict) and "action" in value:
             return place.build(Action, value)
-        if isinstance(value, dict) and value.keys() & {"low", "high"}:
-            return place.build(Between, value)
         if isinstance(value, list) and len(value) != 2:
             raise place.error(f"a range is two numbers, such as [1, 2], not {len(value)}")
-        return float(value) if isinstance(value, bool) else Numbers(varying=True).read(value, place)
+        if isinstance(value, list):
+            return tuple((place / i).read(VaryingNumber, end) for i, end in enumerate(value))
+        return float(value) if isinstance(value, bool) else place.read(VaryingNumber, value)
 
 
-def _as_range(given: Any) -> Any:
-    return Between(low=given[0], high=given[1]) if isinstance(given, list | tuple) and len(given) == 2 else given
+def _ends(given: Any) -> tuple[Varying, Varying]:
+    return (given[0], given[1]) if isinstance(given, list | tuple) and len(given) == 2 else (given, given)
 
 
 def parameter_control(name: str, given: Parameter, animator: Animator, world: World, seed: str) -> Control | None:
     """Set a parameter, and give what keeps it so. A constant is set only once, so that a program may change it."""
-    animator.params[name]
-    given = _as_range(given)
     if isinstance(given, Action):
         return _following(name, given, animator, world)
-    ends = (given.low, given.high) if isinstance(given, Between) else (given, given)
+    ends = _ends(given)
     low, high = (function_of_time(name, end, ()) for end in ends)
     shares = world.random(f"{seed}/{name}").random(animator.count)
 
@@ -166,7 +157,9 @@ def trigger_control(name: str, given: Cue | Sequence[float], animator: Animator,
     rng, times, heard = world.random(f"{seed}/{name}"), np.array(cue.times, float), list[Message]()
     animator.trigger(name, np.zeros(animator.count, bool))
     if cue.action is not None:
-        world.events.subscribe(lambda message: message.value and heard.append(message), "input", name=cue.action)
+        world.events.subscribe(
+            lambda message: heard.append(message) if message.value else None, "input", name=cue.action
+        )
     if cue.message is not None:
         if cue.source is not None and cue.source not in world.scene.by_name:
             raise unknown_name("part", cue.source, world.scene.by_name)

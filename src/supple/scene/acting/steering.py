@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from supple.scene.world import World
 
 _VELOCITY = ("velocity_x", "velocity_z")
-_TURNING_RADIUS = 0.8  # in heights of the character
+_TURNING_RADIUS = 0.6  # in heights of the character
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +50,7 @@ class Steer(Checked):
         """What does it."""
         names = self.parameter or (_VELOCITY if _VELOCITY[0] in animator.params else "speed")
         for name in [names] if isinstance(names, str) else names:
-            animator.params[name]
+            animator.params[name] = 0
 
         def control(tick: Tick) -> None:
             wanted = self._velocity(world)
@@ -77,7 +77,7 @@ def fence(animator: Animator, centre: Floats, area: tuple[float, float], height:
     """What turns back those who near the edge of an `area` (x, z), on an arc that is the same at any speed."""
     half = np.array(area) / 2
     radius = min(_TURNING_RADIUS * height, half.min() / 3)
-    inner, middle = half - 2 * radius, centre[::2]  # there is room outside it for a whole turn
+    inner, middle = half - 1.8 * radius, centre[::2]  # room to turn, even in a corner
     earlier = animator.placement.translation[:, ::2] - middle
 
     def control(tick: Tick) -> None:

@@ -67,7 +67,7 @@ class Actors(System):
         if not self.animator.count:
             return None
         places = self.animator.placement.translation
-        return np.array([places.min(0), places.max(0)]) + self.extent
+        return np.asarray(self.extent + np.array([places.min(0), places.max(0)]))
 
     @cached_property
     def extent(self) -> Floats:

@@ -12,6 +12,7 @@ import numpy as np
 from supple.errors import InvalidValueError, unknown_name
 from supple.graph import Animator
 from supple.maths import vector
+from supple.maths.arrays import Floats
 from supple.model import Character, Placement
 from supple.scene.acting import casting
 from supple.scene.acting.blame import Blame
@@ -33,7 +34,7 @@ from supple.scene.system import CHARACTERS, Part
 if TYPE_CHECKING:
     from supple.scene.world import World
 
-MOST_MEMBERS = 200_000
+MOST_MEMBERS = 200_000  # of all a scene's crowds together
 MOST_ENTRIES = 1000  # of motions, parameters and so on
 
 Axis = Literal["x", "y", "z", "turn"]
@@ -89,10 +90,12 @@ class Actor(Part):
         super().__post_init__()
         if self.play is not None and self.graph is not None:
             raise InvalidValueError("give either play or graph, not both")
+        if not isinstance(self.poses, Mapping) or not isinstance(self.targets, Sequence):
+            raise InvalidValueError("poses must be a dictionary, and targets a list")
         for key in ("poses", "params", "triggers", "motions", "targets"):
             if len(getattr(self, key)) > MOST_ENTRIES:
                 raise InvalidValueError(f"{len(getattr(self, key)):,} {key} is over the limit of {MOST_ENTRIES:,}")
-        _require("steer", [self.steer] if self.steer else [], Steer)
+        _require("steer", [] if self.steer is None else [self.steer], Steer)
         _require("targets", self.targets, Target)
         _require("poses", self.poses.values(), Poses)
 
@@ -137,7 +140,7 @@ class Actor(Part):
     def _placement(self, rng: np.random.Generator) -> Placement:
         return Placement([self.position], [self.heading])
 
-    def _phases(self, rng: np.random.Generator) -> Any:
+    def _phases(self, rng: np.random.Generator) -> Floats | float:
         return self.phase
 
     def _control(self, system: Actors, world: World, blame: Blame) -> None:
@@ -185,6 +188,12 @@ class Crowd(Actor):
         if self.layout not in get_args(Layout):
             raise unknown_name("layout", self.layout, get_args(Layout))
 
+    def start(self, world: World) -> Actors:
+        """See `Part`."""
+        if (total := sum(part.count for part in world.scene.parts if isinstance(part, Crowd))) > MOST_MEMBERS:
+            raise InvalidValueError(f"{total:,} in all the scene's crowds is over the limit of {MOST_MEMBERS:,}")
+        return super().start(world)
+
     @property
     def _area(self) -> tuple[float, float]:
         across = self.count / math.pi if self.layout == "ring" else math.ceil(math.sqrt(self.count))
@@ -207,7 +216,7 @@ class Crowd(Actor):
         headings = self.heading + along + rng.uniform(-scatter, scatter, self.count)
         return Placement(vector.stack(width * x, 0 * x, depth * z) + self.position, headings)
 
-    def _phases(self, rng: np.random.Generator) -> Any:
+    def _phases(self, rng: np.random.Generator) -> Floats | float:
         return rng.uniform(0, self.phase, self.count)
 
     def _control(self, system: Actors, world: World, blame: Blame) -> None:
