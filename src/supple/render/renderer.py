@@ -22,7 +22,7 @@ from supple.render.gpu.device import UNITS, Device
 from supple.render.gpu.meshes import Batch
 from supple.render.gpu.shadows import Shadows
 from supple.render.gpu.store import Store
-from supple.render.gpu.view import Boxes, View, light
+from supple.render.gpu.view import Boxes, View
 from supple.render.things import Figure, Lines, Sprite, Thing
 from supple.scene.system import Lighting
 
@@ -93,9 +93,10 @@ class Renderer:
         if self.transparent or (floor is not None and camera.eye[1] - camera.target[1] <= floor):
             floor = None
         cell = grid_cell(camera.span) if grid is None else positive("grid", grid)
-        daylight = Daylight(lights) if lights else None
         picture = np.empty((self.size[1], self.size[0], 4), np.uint8)
         with self._device.gl as gl:
+            aspect = self.size[0] / self.size[1]
+            daylight = Daylight(lights, camera, aspect, self._scene_shadows.side) if lights else None
             self._compose(things, camera, floor, cell, daylight)
             self._picture.read_into(picture, components=4)
             gl.gc()
@@ -122,8 +123,9 @@ class Renderer:
     def _compose(
         self, things: list[Thing], camera: Camera, floor: float | None, cell: float, daylight: Daylight | None
     ) -> None:
-        device, store, key = self._device, self._store, daylight.toward if daylight else light(camera)
-        batches = [batch for one in things if not isinstance(one, Lines) for batch in store.batches(one, camera, key)]
+        device, store = self._device, self._store
+        solids = [one for one in things if not isinstance(one, Lines)]
+        batches = [batch for one in solids for batch in store.batches(one, camera, daylight)]
         strokes = [Strokes(device, one, camera) for one in things if isinstance(one, Lines) and len(one.starts)]
         parts = [batch.boxes for batch in batches] + [stroke.boxes for stroke in strokes] or [
             Boxes(*np.zeros((2, 1, 3)))
@@ -132,7 +134,7 @@ class Renderer:
         view = View(camera, self.size, boxes, floor, margin=1 + max((stroke.widest for stroke in strokes), default=0))
         uniforms = view.uniforms | {"shadow_looks": 4 if self._fineness % 2 else 1}
         if daylight:
-            device.share(uniforms | daylight.uniforms(camera, boxes, self._scene_shadows.side), "DAYLIGHT")
+            device.share(uniforms | daylight.uniforms(boxes), "DAYLIGHT")
             self._scene_shadows.cast(batches)
         else:
             device.share(uniforms)

@@ -10,9 +10,9 @@ import numpy as np
 
 from supple.errors import InvalidValueError
 from supple.maths import curves, vector
-from supple.maths.arrays import Floats
+from supple.maths.arrays import Bools
 from supple.render import blur
-from supple.render.camera import Camera, bearing
+from supple.render.camera import Camera, bearing, clip_matrix
 from supple.render.gpu.view import Boxes, shadow_axes
 from supple.scene.parts.light import MAX_LIGHTS
 from supple.scene.system import Lighting
@@ -27,11 +27,15 @@ _USUAL_HEIGHT = 0.8  # the sine of its elevation
 class Daylight:
     """Distant `lights`, of which the first gives the shadows, the ambient light and the sky.
 
+    The shadow map is a square about the camera's target. It grows in steps and moves by whole texels, so that the edges
+    of shadows do not crawl.
+
     Attributes:
         toward: (3,) the direction against which shadows fall.
     """
 
-    def __init__(self, lights: Sequence[Lighting]) -> None:
+    def __init__(self, lights: Sequence[Lighting], camera: Camera, aspect: float, side: int) -> None:
+        """For a picture of this `aspect`, and a shadow map of `side` texels."""
         if not 1 <= len(lights) <= MAX_LIGHTS:
             raise InvalidValueError(f"a picture may have 1 to {MAX_LIGHTS} lights, not {len(lights)}")
         self._lights, self.sky = lights, lights[0].sky
@@ -40,8 +44,23 @@ class Daylight:
         self.toward = bearing(math.atan2(x, z), min(max(elevation, _LOWEST), math.pi / 2 - 1e-4))
         self._shadow_strength = float(curves.smoothstep(np.array(elevation), 0, _LOWEST))
 
-    def uniforms(self, camera: Camera, boxes: Boxes, side: int) -> dict[str, Any]:
-        """For a shadow map of `side` texels, with `boxes` round all that may cast one."""
+        self._axes = shadow_axes(self.toward)
+        self._reach = 2 ** (math.ceil(4 * math.log2(_REACH * max(camera.distance, camera.span))) / 4)
+        self._texel, origin = 2 * self._reach / side, self._axes[:2] @ camera.target
+        middle = origin - self._axes[:2] @ (camera.axes[2] * vector.LEVEL) * _AHEAD * self._reach
+        self._middle = np.round(middle / self._texel) * self._texel - origin
+        across, down, _, away = clip_matrix(camera, aspect, 1, 2)
+        self._sides = away + np.stack([across, -across, down, -down])  # positive within the picture
+
+    def passes(self, boxes: Boxes) -> tuple[Bools, Bools]:
+        """(box,) each: whether it may be in the picture, and whether in the shadow map."""
+        normals, flat = self._sides[:, :3], self._axes[:2]
+        inside = boxes.centres @ normals.T + boxes.halves @ np.abs(normals).T + self._sides[:, 3]
+        outside = np.abs(boxes.centres @ flat.T - self._middle) - boxes.halves @ np.abs(flat).T
+        return (inside >= 0).all(1), (outside <= self._reach).all(1)
+
+    def uniforms(self, boxes: Boxes) -> dict[str, Any]:
+        """With `boxes` round all that may cast a shadow."""
         ways, colors = np.zeros((2, 3, MAX_LIGHTS))
         for i, light in enumerate(self._lights):
             ways[:, i], colors[:, i] = light.direction, light.strength * blur.linear(light.color)
@@ -57,18 +76,12 @@ class Daylight:
             "shadow_strength": self._shadow_strength,
             "in_sun": lit ** (1 / 2.2),
             "in_shade": (lit - on_ground[:, 0]).clip(0) ** (1 / 2.2),
-            **_near_shadow(self.toward, camera, boxes, side),
+            **self._map(boxes),
         }
 
-
-def _near_shadow(toward: Floats, camera: Camera, boxes: Boxes, side: int) -> dict[str, Any]:
-    """A square about the target. It grows in steps and moves by whole texels, so that shadows' edges do not crawl."""
-    axes = shadow_axes(toward)
-    reach = 2 ** (math.ceil(4 * math.log2(_REACH * max(camera.distance, camera.span))) / 4)
-    texel, origin = 2 * reach / side, axes[:2] @ camera.target
-    middle = origin - axes[:2] @ (camera.axes[2] * vector.LEVEL) * _AHEAD * reach
-    top, bottom = boxes.extent(axes[2:])[:, 0] + (-texel, texel)
-    low = np.append(np.round(middle / texel) * texel - origin - reach, top)
-    size, to_map = np.array([2 * reach, 2 * reach, bottom - top]), np.eye(4)
-    to_map[:3, :3], to_map[:3, 3] = axes / size[:, None], -low / size
-    return {"to_shadow": to_map, "shadow_size": size}
+    def _map(self, boxes: Boxes) -> dict[str, Any]:
+        top, bottom = boxes.extent(self._axes[2:])[:, 0] + (-self._texel, self._texel)
+        low, size = np.append(self._middle - self._reach, top), np.array([2 * self._reach] * 2 + [bottom - top])
+        to_map = np.eye(4)
+        to_map[:3, :3], to_map[:3, 3] = self._axes / size[:, None], -low / size
+        return {"to_shadow": to_map, "shadow_size": size}

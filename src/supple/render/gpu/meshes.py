@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from supple.maths import transform, vector
 from supple.maths.arrays import Floats, Ints
 from supple.model import Material, Mesh, dual
 from supple.render.camera import Camera
+from supple.render.gpu.daylight import Daylight
 from supple.render.gpu.device import UNITS, Device
 from supple.render.gpu.paint import Paint, is_unlit
 from supple.render.gpu.view import Boxes
@@ -83,8 +84,17 @@ class GpuMesh:
         self.textures["influences"] = device.table(pairs.reshape(-1, 4))
 
 
+class _Group(NamedTuple):
+    winding: str
+    is_seen: bool
+    casts: bool
+    instances: int
+    tables: dict[str, Any]
+    active_morphs: int
+
+
 class Batch:
-    """Instances of one mesh, drawn in one call; or in two, if some are mirrored.
+    """Instances of one mesh, drawn in one call for each way in which they are wound and shown.
 
     Attributes:
         boxes: round all of them.
@@ -100,10 +110,12 @@ class Batch:
         camera: Camera,
         links: dual.Links | None = None,
         opacity: Floats | None = None,
+        daylight: Daylight | None = None,
     ) -> None:
         """`palettes` (count, slot, 4, 4) start from the mesh's space, and `weights` are (count, target).
 
         With `links`, the mesh is skinned by dual quaternions. An `opacity` (count,) leaves samples out.
+        With `daylight`, an instance is drawn only where it may show: in the picture, in the shadow map, or in both.
         """
         self._device, self._mesh, self._links, self._opacity = device, mesh, links, opacity
         self.is_sheer = mesh.material.alpha_mode == "blend"
@@ -122,10 +134,17 @@ class Batch:
             self._sorting = palettes[order[-1]], camera.axes[2]
         x, y, z = palettes[order, mesh.main_slot, :3, :3].astype(np.float64).transpose(2, 0, 1)
         mirrored = vector.dot(x, vector.cross(y, z)) < 0
+        seen = casts = np.ones(len(order), bool)
+        if daylight and not self.is_sheer:  # what is blended must stay in one order
+            seen, casts = (each.reshape(len(order), -1).any(1)[order] for each in daylight.passes(self.boxes))
+        kinds = 4 * mirrored + 2 * casts + seen
         self._groups = [
-            (winding, len(chosen), *self._tables(palettes[chosen], weights[chosen], chosen))
-            for winding, chosen in (("cw", order[~mirrored]), ("ccw", order[mirrored]))  # the picture's Y is down
-            if len(chosen)
+            # The picture's Y is down.
+            _Group(
+                "ccw" if mirrored[i] else "cw", seen[i], casts[i], len(chosen), *self._tables(palettes, weights, chosen)
+            )
+            for i in np.unique(kinds, return_index=True)[1]
+            if (seen[i] or casts[i]) and len(chosen := order[kinds == kinds[i]])
         ]
 
     def draw(self, stage: Pass) -> None:
@@ -135,7 +154,9 @@ class Batch:
             mesh.sort(*self._sorting)
         (gl.disable if mesh.material.double_sided or stage == "shadow" else gl.enable)(device.api.CULL_FACE)
         device.clip(True)
-        for winding, count, tables, active in self._groups:
+        for winding, is_seen, casts, count, tables, active in self._groups:
+            if not (casts if stage == "shadow" else is_seen):
+                continue
             for name, texture in (mesh.textures | tables).items():
                 texture.use(UNITS[name])
             gl.front_face = winding
@@ -144,6 +165,7 @@ class Batch:
         gl.disable(device.api.CULL_FACE)
 
     def _tables(self, palettes: Floats, weights: Floats, chosen: Ints) -> tuple[dict[str, Any], int]:
+        palettes, weights = palettes[chosen], weights[chosen]
         rows = palettes[:, :, :3]
         if self._links:
             stretches, motions = dual.split(self._links, palettes)

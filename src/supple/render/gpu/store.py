@@ -8,13 +8,14 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
-from supple.maths.arrays import Floats
 from supple.model import Billboard, Character, Mesh, Placement, dual
 from supple.render.camera import Camera
 from supple.render.gpu.cards import Cards, atlas_texture
+from supple.render.gpu.daylight import Daylight
 from supple.render.gpu.device import Device
 from supple.render.gpu.meshes import Batch, GpuMesh
 from supple.render.gpu.paint import Paint
+from supple.render.gpu.view import light
 from supple.render.sticks import Bones, has_surface
 from supple.render.things import Figure, Sprite
 
@@ -29,17 +30,25 @@ class Store:
         self._atlases: WeakKeyDictionary[Billboard, Any] = WeakKeyDictionary()
         self._bones: WeakKeyDictionary[Character, Bones] = WeakKeyDictionary()
 
-    def batches(self, thing: Figure | Sprite, camera: Camera, light: Floats) -> list[Batch | Cards]:
-        """What to draw for `thing`. `light` (3,) is toward the one that casts shadows."""
+    def batches(self, thing: Figure | Sprite, camera: Camera, daylight: Daylight | None) -> list[Batch | Cards]:
+        """What to draw for `thing`."""
         if not thing.placement.heading.size:
             return []
         if isinstance(thing, Figure):
-            return list(self._figure(thing, camera))
+            return list(self._figure(thing, camera, daylight))
         if thing.billboard not in self._atlases:
             self._atlases[thing.billboard] = atlas_texture(self._device, thing.billboard)
-        return [Cards(self._device, thing, self._atlases[thing.billboard], camera, light)]
+        return [
+            Cards(
+                self._device,
+                thing,
+                self._atlases[thing.billboard],
+                camera,
+                daylight.toward if daylight else light(camera),
+            )
+        ]
 
-    def _figure(self, figure: Figure, camera: Camera) -> Iterator[Batch]:
+    def _figure(self, figure: Figure, camera: Camera, daylight: Daylight | None) -> Iterator[Batch]:
         character, placement = figure.character, figure.placement
         # From the camera's target, a figure far from the origin still fits in float32.
         placing = Placement(placement.translation - camera.target, placement.heading).matrices()
@@ -49,14 +58,14 @@ class Store:
                 links = dual.links(skin, character.skeleton.parents) if skin.method == "dual-quaternion" else None
                 palettes = joints[:, mesh.joints] @ mesh.bind_matrices
                 weights = figure.weights[:, mesh.morph_indices]
-                yield Batch(self._device, mesh, palettes, weights, camera, links, figure.opacity)
+                yield Batch(self._device, mesh, palettes, weights, camera, links, figure.opacity, daylight)
             return
         if character not in self._bones:
             self._bones[character] = Bones.of(character)
         for shape, matrices in self._bones[character].solids(joints[..., :3, 3]):
             opacity = None if figure.opacity is None else np.repeat(figure.opacity, len(matrices) // len(joints))
             weights = np.empty((len(matrices), 0))
-            yield Batch(self._device, self._mesh(shape), matrices[:, None], weights, camera, opacity=opacity)
+            yield Batch(self._device, self._mesh(shape), matrices[:, None], weights, camera, None, opacity, daylight)
 
     def _mesh(self, mesh: Mesh) -> GpuMesh:
         if mesh not in self._meshes:
