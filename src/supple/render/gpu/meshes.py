@@ -136,7 +136,7 @@ class Batch:
         mirrored = vector.dot(x, vector.cross(y, z)) < 0
         seen = casts = np.ones(len(order), bool)
         if daylight and not self.is_sheer:  # what is blended must stay in one order
-            seen, casts = (each.reshape(len(order), -1).any(1)[order] for each in daylight.passes(self.boxes))
+            seen, casts = np.reshape(daylight.passes(self.boxes), (2, len(order), -1))[:, order].max(2)
         kinds = 4 * mirrored + 2 * casts + seen
         self._groups = [
             # The picture's Y is down.
