@@ -30,7 +30,8 @@ class Window:
 
     def __init__(self, process, environment):
         self.process, self.environment = process, environment
-        self.id = self.until(lambda: self.xdotool("search", "--onlyvisible", "--name", "Supple$", check=False).strip())
+        search = "search", "--all", "--onlyvisible", "--pid", process.pid
+        self.id = self.until(lambda: self.xdotool(*search, check=False).strip())
         self.xdotool("windowfocus", "--sync", self.id)
 
     def xdotool(self, *words, check=True):

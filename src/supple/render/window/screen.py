@@ -29,9 +29,11 @@ class Screen:
             if pygame.display.get_driver() in _BLIND and os.environ.get("SDL_VIDEODRIVER") not in _BLIND:
                 raise pygame.error("there is no display")
             pygame.font.init()
-            self._window = pygame.Window(_printable(title), size, resizable=True)
+            self._window = pygame.Window(size=size, resizable=True, hidden=True)  # the renderer may make it anew
             self._window.minimum_size = min(_LEAST[0], size[0]), min(_LEAST[1], size[1])
             self._renderer = Renderer(self._window, vsync=vsync)
+            self._window.title = _printable(title)
+            self._window.show()
         except (pygame.error, RuntimeError) as error:
             pygame.display.quit()
             raise SuppleError(f"cannot open a window: {error}; `supple render` makes a video without one") from None

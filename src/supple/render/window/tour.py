@@ -28,13 +28,13 @@ _ROOM = 1.15  # for what other clips do
 def tour_of(character: Character, clip: str | int | None = None) -> Scene:
     """It starts with `clip`, or else with its last. Its part is named "character"."""
     first = character.clips[-1 if clip is None else clip] if character.clips or clip is not None else None
-    subject = Subject(character, first)
+    subject, name = Subject(character, first), first.name if first else None
     gaits = Gaits.of(character, subject.size)
     actions = dict.fromkeys(("jump", *(() if gaits else _WALKING)), ()) | (_STEPPING if first else {})
     parts = [
         Input(actions=actions),
-        Actor(name="character", file=character, play=first and first.name, position=(0, -subject.ground, 0)),
-        Tour(name="tour", first=first and first.name, gaits=gaits, box=_box(subject)),
+        Actor(name="character", file=character, play=name, position=(0, -subject.ground, 0)),
+        Tour(name="tour", first=name, gaits=gaits, box=_box(subject)),
         Camera(follow="tour", lag=0.1),
     ]
     return Scene(parts, name=character.name)
