@@ -9,8 +9,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import supple
 from supple.graph import Animator, Blend1D, FootLock, StateMachine, Transition
+from supple.ik import LookAt
 from supple.model import Event
-from tests.support.graphs import RIG, travelling, wobbling
+from support.graphs import RIG, travelling, wobbling
 
 DT = 1 / 60
 
@@ -77,6 +78,14 @@ def test_one_who_is_always_posed_has_its_feet_locked_as_ever():
         animator.seek([0, 0.3, 0.6])
     for step in range(40):
         assert_array_equal(spared.step(DT, [1, 2][: 1 + step % 2]).matrices[1], whole.step(DT).matrices[1])
+
+
+def test_a_modifier_may_have_a_goal_for_each_character():
+    look = LookAt([(5, 1, 1), (-5, 1, 1), (0, 5, 1)], speed=np.inf)
+    whole, spared = (Animator(supple.load("mannequin"), count=3, modifiers=[look]) for _ in range(2))
+    frame = spared.step(DT, [0, 2])
+    assert_array_equal(frame.matrices[::2], whole.step(DT).matrices[::2])
+    assert spared.modifier_state(look)["known"].tolist() == [True, False, True]
 
 
 def test_a_late_pose_is_that_of_the_step():

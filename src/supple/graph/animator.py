@@ -20,6 +20,7 @@ from supple.graph.nodes import Node, Play
 from supple.graph.parameters import Parameters
 from supple.graph.playlist import Playlist, as_node, speed_of
 from supple.graph.roster import mask_of, one_each, rows_of
+from supple.graph.sparing import modified
 from supple.graph.targets import Targets
 from supple.graph.values import listed, seconds
 from supple.maths import workers
@@ -333,23 +334,21 @@ class Animator:
         return name
 
     def _modify(self, rows: Ints, dt: float, *, remembers: bool) -> None:
-        """Pose some characters, whom the modifiers see as a smaller crowd."""
-        source = self._source
-        buffers, context = source.engine.poses_of(rows), self._context(dt, self._skipped, rows)
-        for modifier, state in zip(self.modifiers if len(rows) else (), self._states, strict=False):
-            theirs = {key: array[rows] for key, array in state.items()}
-            modifier.apply(theirs, buffers, context)
-            for key in state if remembers else ():
-                state[key][rows] = theirs[key]
+        """Pose some characters, through the modifiers."""
+        source, modifiers = self._source, list(zip(self.modifiers, self._states, strict=False))
+        buffers, states = modified(source.engine, modifiers, self._context(dt, self._skipped), rows)
+        for state, theirs in zip(self._states, states if remembers else (), strict=False):
+            for key, array in state.items():
+                array[rows] = theirs[key]
         source.engine.draw_rows(rows, buffers)
         source.store(rows, buffers)
         source.posed = True
 
-    def _context(self, dt: float, skipped: Bools | bool = False, rows: Ints | slice = slice(None)) -> Context:
-        """Motion matching never skips anyone, so only modifiers are told who was `skipped`."""
-        state, teleported = self._source.engine.crowd.state[rows], (self._teleported | skipped)[rows]
-        placement, contacts = placement_in(state, at.PLACE), state[:, at.CONTACTS : at.CONTACTS + 2]
-        return Context(dt=dt, time=self.time, placement=placement, contacts=contacts, teleported=teleported)
+    def _context(self, dt: float, skipped: Bools | None = None) -> Context:
+        """Motion matching skips nobody, so only modifiers are told who was `skipped`."""
+        contacts = self._source.engine.crowd.state[:, at.CONTACTS : at.CONTACTS + 2]
+        teleported = self._teleported if skipped is None else self._teleported | skipped
+        return Context(dt=dt, time=self.time, placement=self.placement, contacts=contacts, teleported=teleported)
 
     def _rows(self, who: ArrayLike | None) -> Ints:
         return rows_of(who, self._source.ids)

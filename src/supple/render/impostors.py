@@ -15,7 +15,7 @@ from supple.render.subject import Subject
 from supple.render.things import Figure, Sprite
 from supple.scene.system import Distant
 
-_DIRECTIONS, _FPS, _MOST_FRAMES = 12, 12, 24
+_DIRECTIONS, _FPS, _MOST_FRAMES = 16, 15, 24  # the directions are in opposite pairs
 _SIDE, _BORDER = 64, 2  # pixels
 _ELEVATION = np.radians(15)
 
@@ -28,7 +28,7 @@ def sprites(distant: Distant) -> Iterator[Sprite]:
         if clip not in _MADE:
             _MADE[clip] = impostor(distant.character, clip)
         board, rows = _MADE[clip], np.flatnonzero(distant.playing == i)
-        yield Sprite(board, distant.times[rows], distant.placement[rows])
+        yield Sprite(board, distant.times[rows], distant.placement[rows], opacity=distant.opacity[rows])
 
 
 def impostor(character: Character, clip: Clip) -> Billboard:
@@ -38,7 +38,7 @@ def impostor(character: Character, clip: Clip) -> Billboard:
     backs = np.array([bearing(2 * np.pi * i / _DIRECTIONS, _ELEVATION) for i in range(_DIRECTIONS)])
     rights = np.array([bearing(2 * np.pi * i / _DIRECTIONS + np.pi / 2) for i in range(_DIRECTIONS)])
     ups = np.cross(backs, rights)
-    across, up, down = (float(subject.reach(np.vstack(ways), times).max()) for ways in ([rights, -rights], ups, -ups))
+    across, up, down = (float(subject.reach(ways, times).max()) for ways in (rights, ups, -ups))
     pixel = (max(2 * across, up + down) or 1.0) / (_SIDE - 2 * _BORDER)
     rise, span, fov = (up - down) / 2, pixel * _SIDE, 0.1
     away = span / (2 * np.tan(fov / 2))

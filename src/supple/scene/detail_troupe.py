@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -94,11 +93,9 @@ class SparingTroupe(Troupe):
         rows, solid = slice(None) if meshes.all() else np.flatnonzero(meshes), levels[:, self._kernels.SOLID]
         matrices = frame.matrices[rows]
         weights = frame.pose.weights[rows] if character.skeleton.morph_names else matrices[:, 0, 0, :0]
-        near = Shown(character, frame.ids[rows], matrices, weights, self._placed(rows))
-        # Each form is whole for half of a fade, so that the ground never shows through both.
-        near = replace(near, opacity=np.minimum(2 * solid[rows], 1)) if (meshes & cards).any() else near
-        far = np.flatnonzero(cards)
-        return [near, self._distant(far, np.minimum(2 - 2 * solid[far], 1))] if self._detail.billboard else [near]
+        opacity, far = solid[rows].copy() if (meshes & cards).any() else None, np.flatnonzero(cards)
+        near = Shown(character, frame.ids[rows], matrices, weights, self._placed(rows), opacity)
+        return [near, self._distant(far, 1 - solid[far])] if self._detail.billboard else [near]
 
     @property
     def _motions(self) -> list[Motion]:
