@@ -22,7 +22,7 @@ class Painter:
     def __init__(self, size: tuple[int, int]) -> None:
         self._thread = ThreadPoolExecutor(1, "supple-painter")
         self._wanted, self._since = size, time.perf_counter()
-        self._renderer = self._thread.submit(Renderer, size).result()
+        self._renderer = self._thread.submit(_renderer, size).result()
         self._stage = Stage(self._renderer)
         self._still: tuple[object, Ints] | None = None  # a paused world's picture, and what it is of
 
@@ -42,10 +42,17 @@ class Painter:
     def _draw(self, world: World) -> Ints:
         if self._wanted != self._renderer.size and time.perf_counter() - self._since > _SETTLED:
             self._renderer.close()
-            self._renderer = self._stage.renderer = Renderer(self._wanted)
+            self._renderer = self._stage.renderer = _renderer(self._wanted)
         moment = world.clock.shown_time, world.viewpoint, self._renderer
         if self._still and self._still[0] == moment:
             return self._still[1]
         picture = self._stage.draw(world)
         self._still = (moment, picture) if world.clock.paused else None
         return picture
+
+
+def _renderer(size: tuple[int, int]) -> Renderer:
+    """With smooth edges on a GPU. The processor pays for every sample, and frames matter more."""
+    with Renderer((1, 1)) as probe:
+        is_software = "llvmpipe" in probe.device
+    return Renderer(size, supersampling=1 if is_software else 2)
