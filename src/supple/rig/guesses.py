@@ -90,7 +90,7 @@ def unit_for_stature(stature: float) -> float:
 
 def guess_bare(character: Character, usual_up: str) -> tuple[float, str]:
     """The unit and the up axis of meshes with no joints: metric, and standing on the plane that they touch, if one."""
-    points = np.concatenate([mesh.positions for mesh in character.meshes])
+    points = np.concatenate([mesh.positions for mesh in character.meshes]).astype(np.float64)
     size = float(np.ptp(points, axis=0).max())
     floors = [axis for axis, lowest in zip("yz", points.min(0)[1:], strict=True) if abs(lowest) <= 0.005 * size]
     return _metric_unit(size), floors[0] if len(floors) == 1 else usual_up
