@@ -5,56 +5,14 @@ Both ways are worked out, and `where` picks. A test is lanes too, and holds wher
 
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
-
 from supple.maths import kernels as k
 from supple.maths import simd
-from supple.maths.arrays import LANES, Floats
+from supple.maths.arrays import Floats
 from supple.maths.jit import inline
 from supple.maths.kernels import Quat, Real, Vec
-from supple.maths.simd import Intrinsic, Lanes
+from supple.maths.simd import Lanes, where
 
 TINY = 1e-30
-
-
-def _as_lanes(context: Any, builder: Any, kind: Any, value: Any) -> list[Any]:
-    """A number, lanes, or a tuple of either, as a list of lanes."""
-    if isinstance(kind, types.BaseTuple):
-        parts = zip(kind, cgutils.unpack_tuple(builder, value), strict=True)
-        return [_as_lanes(context, builder, *part)[0] for part in parts]
-    return [
-        value if kind == simd._X8 else simd._splat(builder, context.cast(builder, value, kind, types.float32), LANES)
-    ]
-
-
-def _holds(builder: Any, test: Any) -> Any:
-    return builder.fcmp_ordered(">", test, ir.Constant(test.type, None))
-
-
-def _typed_where(_: Any, test: Any, a: Any, b: Any) -> Any:
-    returns = types.UniTuple(simd._X8, len(a)) if isinstance(a, types.BaseTuple) else simd._X8
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        (tested,), first, second = (
-            _as_lanes(context, builder, *each) for each in zip(signature.args, values, strict=True)
-        )
-        picked = [builder.select(_holds(builder, tested), x, y) for x, y in zip(first, second, strict=True)]
-        return picked[0] if returns == simd._X8 else context.make_tuple(builder, returns, picked)
-
-    return returns(test, a, b), generate
-
-
-def _anywhere(builder: Any, test: Any) -> Any:
-    bits = builder.bitcast(_holds(builder, test), ir.IntType(LANES))
-    return builder.icmp_unsigned("!=", bits, bits.type(0))
-
-
-# `where(test, a, b)` is `a` where the test holds and `b` elsewhere; they are numbers, lanes, or tuples of either.
-where: Intrinsic = intrinsic(_typed_where)
-anywhere = simd._define(types.boolean, (None,), _anywhere)
 
 
 @inline

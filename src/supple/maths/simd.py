@@ -178,6 +178,37 @@ for _name in ("add", "sub", "mul", "truediv"):
 
 _AT, _NUMBER = types.intp, types.float32
 
+
+def _as_lanes(context: Any, builder: Any, kind: Any, value: Any) -> list[Any]:
+    """A number, lanes, or a tuple of either, as a list of lanes."""
+    if isinstance(kind, types.BaseTuple):
+        parts = zip(kind, cgutils.unpack_tuple(builder, value), strict=True)
+        return [_as_lanes(context, builder, *part)[0] for part in parts]
+    return [value if kind == _X8 else _splat(builder, context.cast(builder, value, kind, types.float32), LANES)]
+
+
+def _holds(builder: Any, test: Any) -> Any:
+    return builder.fcmp_ordered(">", test, ir.Constant(test.type, None))
+
+
+def _typed_where(_: Any, test: Any, a: Any, b: Any) -> Any:
+    returns = types.UniTuple(_X8, len(a)) if isinstance(a, types.BaseTuple) else _X8
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        (tested,), first, second = (
+            _as_lanes(context, builder, *each) for each in zip(signature.args, values, strict=True)
+        )
+        picked = [builder.select(_holds(builder, tested), x, y) for x, y in zip(first, second, strict=True)]
+        return picked[0] if returns == _X8 else context.make_tuple(builder, returns, picked)
+
+    return returns(test, a, b), generate
+
+
+def _anywhere(builder: Any, test: Any) -> Any:
+    bits = builder.bitcast(_holds(builder, test), ir.IntType(LANES))
+    return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+
 load4 = _define(_X4, (None, _AT), lambda b, data, at: _load(b, data, at, 4))
 load3 = _define(_X4, (None, _AT), lambda b, data, at: _shuffle(b, _load(b, data, at, 3), [0, 1, 2, 2]))
 load8 = _define(_X8, (None, _AT), lambda b, data, at: _load(b, data, at, 8))
@@ -207,3 +238,7 @@ sqrt = _define(None, (None,), _call("sqrt"))
 copysign = _define(None, (None, None), _call("copysign"))
 maximum = _define(None, (None, None), lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
 minimum = _define(None, (None, None), lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
+
+# `where(test, a, b)` is `a` where the test is over zero and `b` elsewhere; they are numbers, lanes, or tuples of either.
+where: Intrinsic = intrinsic(_typed_where)
+anywhere = _define(types.boolean, (None,), _anywhere)

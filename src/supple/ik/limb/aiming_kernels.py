@@ -11,8 +11,8 @@ from supple.maths import kernels as k
 from supple.maths import lane_kernels as lanes
 from supple.maths.jit import inline
 from supple.maths.kernels import Quat, Vec
-from supple.maths.lane_kernels import TINY, anywhere, least, magnitude, scaled, where
-from supple.maths.simd import Lanes
+from supple.maths.lane_kernels import TINY, least, magnitude, scaled
+from supple.maths.simd import Lanes, anywhere, where
 
 _IN_LINE = 0.2  # the sine of the angle between goal and pole within which the pole loses its say
 

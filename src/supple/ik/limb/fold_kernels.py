@@ -11,8 +11,8 @@ from supple.maths import kernels as k
 from supple.maths import lane_kernels as lanes
 from supple.maths.jit import inline
 from supple.maths.kernels import Quat, Vec
-from supple.maths.lane_kernels import TINY, anywhere, least, most, scaled, where
-from supple.maths.simd import Lanes
+from supple.maths.lane_kernels import TINY, least, most, scaled
+from supple.maths.simd import Lanes, anywhere, where
 
 
 class Fold(NamedTuple):

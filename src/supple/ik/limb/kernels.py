@@ -18,8 +18,8 @@ from supple.maths import simd
 from supple.maths.arrays import LANES, Floats, Ints
 from supple.maths.jit import inline, kernel, routine
 from supple.maths.kernels import Quat, Vec
-from supple.maths.lane_kernels import TINY, anywhere, magnitude, most, normalized, signed, spread, where
-from supple.maths.simd import Lanes
+from supple.maths.lane_kernels import TINY, magnitude, most, normalized, signed, spread
+from supple.maths.simd import Lanes, anywhere, where
 
 _UNEVEN = 3e-5
 _SPARE_ROLL = 1.25  # since a wrist's axis is not quite its forearm's

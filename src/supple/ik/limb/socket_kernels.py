@@ -10,8 +10,8 @@ from supple.maths import kernels as k
 from supple.maths import lane_kernels as lanes
 from supple.maths.jit import inline
 from supple.maths.kernels import Quat, Vec
-from supple.maths.lane_kernels import TINY, anywhere, least, magnitude, most, normalized, signed, where
-from supple.maths.simd import Lanes
+from supple.maths.lane_kernels import TINY, least, magnitude, most, normalized, signed
+from supple.maths.simd import Lanes, anywhere, where
 
 NARROWEST = 1e-6  # a swing of none
 
