@@ -78,14 +78,15 @@ def _refuse(reason: str, **given: object) -> None:
 
 def _copy(scene: Path, output: Path) -> None:
     """With the files that it names beside it, but for those that an earlier copy has left there."""
-    from supple.formats.files import read_bytes, write_atomically
+    from supple.formats.files import check_writable, read_bytes, write_atomically
 
     if not is_scene(output):
         raise InvalidValueError(f"--copy writes a scene file, so {output} must end in .toml")
+    check_writable(output)
     files = {output: (text := scene.read_bytes())}
     for named in (path for path in sorted(FOLDER.iterdir()) if f'"{path.name}"'.encode() in text):
         beside, data = output.with_name(named.name), named.read_bytes()
-        if not (os.path.isfile(beside) and read_bytes(beside) == data):
+        if not (beside.is_file() and read_bytes(beside) == data):
             files[beside] = data
     if taken := [path for path in files if os.path.lexists(path)]:
         raise file_error(taken[0], "is already there; move it, or give -o with another place")
