@@ -241,4 +241,4 @@ minimum = _define(None, (None, None), lambda b, x, y: b.select(b.fcmp_ordered("<
 
 # `where(test, a, b)` is `a` where the test is over zero and `b` elsewhere; they are numbers, lanes, or tuples of either.
 where: Intrinsic = intrinsic(_typed_where)
-anywhere = _define(types.boolean, (None,), _anywhere)
+# `where(test, a, b)` is `a` where the test is over zero, else `b`; they are numbers, lanes, or tuples of either.
