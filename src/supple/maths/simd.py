@@ -239,6 +239,6 @@ copysign = _define(None, (None, None), _call("copysign"))
 maximum = _define(None, (None, None), lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
 minimum = _define(None, (None, None), lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
 
-# `where(test, a, b)` is `a` where the test is over zero and `b` elsewhere; they are numbers, lanes, or tuples of either.
-where: Intrinsic = intrinsic(_typed_where)
 # `where(test, a, b)` is `a` where the test is over zero, else `b`; they are numbers, lanes, or tuples of either.
+where: Intrinsic = intrinsic(_typed_where)
+anywhere = _define(types.boolean, (None,), _anywhere)
