@@ -34,10 +34,10 @@ def convert(
     """Write a file in another format, or with its clips edited; or bake a scene."""
     from supple.pipeline.description import guesses
     from supple.pipeline.edits import Edits, edited
-    from supple.pipeline.files import blaming, check_output, is_framed, save
+    from supple.pipeline.files import blaming, check_output, is_framed, is_scene_file, save
 
     check_output(output, vertex_frames)
-    if scenes.is_scene(file):
+    if is_scene_file(file):
         from supple.scene import load_scene
 
         if group or reading != Reading(allow_outside=reading.allow_outside):

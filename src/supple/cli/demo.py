@@ -11,7 +11,7 @@ import typer
 
 from supple.cli.console import counted, say
 from supple.cli.render import Size, deliver_scene, parse_size
-from supple.cli.scenes import baked, is_scene
+from supple.cli.scenes import baked
 from supple.errors import InvalidValueError, file_error, unknown_name
 
 FOLDER = Path(__file__).parents[1] / "scene" / "demos"
@@ -79,8 +79,9 @@ def _refuse(reason: str, **given: object) -> None:
 def _copy(scene: Path, output: Path) -> None:
     """With the files that it names beside it, but for those that an earlier copy has left there."""
     from supple.formats.files import check_writable, read_bytes, write_atomically
+    from supple.pipeline.files import is_scene_file
 
-    if not is_scene(output):
+    if not is_scene_file(output):
         raise InvalidValueError(f"--copy writes a scene file, so {output} must end in .toml")
     check_writable(output)
     files = {output: (text := scene.read_bytes())}

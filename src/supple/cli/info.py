@@ -20,8 +20,9 @@ def info(
 ) -> None:
     """Say what is in a file, and what was guessed about it."""
     from supple.pipeline.description import describe
+    from supple.pipeline.files import is_scene_file
 
-    if scenes.is_scene(file):
+    if is_scene_file(file):
         from supple.scene import load_scene
 
         scenes.describe(file, load_scene(file, allow_outside=reading.allow_outside), as_json)

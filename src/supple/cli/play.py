@@ -37,7 +37,8 @@ def play(
     from supple import render
     from supple.model import Character
     from supple.pipeline.description import guesses
-    from supple.render.filming import is_scene_file, refuse_for_scene
+    from supple.pipeline.files import is_scene_file
+    from supple.render.filming import refuse_for_scene
     from supple.scene import Scene, load_scene
 
     pixels = parse_size(size) or (960, 540)

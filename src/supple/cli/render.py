@@ -60,8 +60,8 @@ def render(
 ) -> None:
     """Draw a clip or a scene as a video, a picture, a contact sheet or sprites."""
     from supple.pipeline.description import guesses
-    from supple.pipeline.files import blaming
-    from supple.render.filming import is_scene_file, refuse_for_character, refuse_for_scene, scene_order
+    from supple.pipeline.files import blaming, is_scene_file
+    from supple.render.filming import refuse_for_character, refuse_for_scene, scene_order
     from supple.render.order import Order
     from supple.scene import load_scene
 

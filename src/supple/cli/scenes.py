@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from supple.cli.console import counted, say
@@ -15,11 +14,6 @@ if TYPE_CHECKING:
     from supple.scene import Scene
 
 _BAKED_FPS = 30.0
-
-
-def is_scene(file: str | Path) -> bool:
-    """By its suffix."""
-    return Path(file).suffix.lower() == ".toml"
 
 
 def baked(scene: Scene, seconds: float | None = None, fps: float | None = None) -> Character:

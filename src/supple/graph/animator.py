@@ -94,6 +94,11 @@ class Animator:
         """(count,): where the characters are. Its arrays may be written to, to nudge them; see also `place`."""
         return placement_in(self._source.engine.crowd.state, at.PLACE)
 
+    @property
+    def has_states(self) -> bool:
+        """Whether it was given a graph with a state machine."""
+        return self._playlist is None and bool(self._source.engine.program.machines)
+
     def step(self, dt: float, posed: ArrayLike | None = None) -> Frame:
         """Move everyone on by `dt` seconds.
 

@@ -70,6 +70,11 @@ class Frame:
     def __repr__(self) -> str:
         return f"<Frame at {self.time:.3f} s>"
 
+    @property
+    def is_stale(self) -> bool:
+        """Whether its animator has been stepped or changed since. A copy never is."""
+        return self._kept is None and self._source.step != self._step
+
     @cached_property
     def ids(self) -> Ints:
         """(count,): each row's character."""
@@ -160,7 +165,7 @@ class Frame:
 
     @property
     def _live(self) -> Source:
-        if self._source.step != self._step:
+        if self.is_stale:
             raise SuppleError("this frame is stale, since its animator has moved on; keep one with frame.copy()")
         return self._source
 

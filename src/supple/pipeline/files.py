@@ -109,6 +109,11 @@ def check_output(path: Path, vertex_frames: bool = False) -> None:
     check_writable(path.parent if in_new_folder else path)
 
 
+def is_scene_file(path: FilePath) -> bool:
+    """By its suffix."""
+    return Path(path).suffix.lower() == ".toml"
+
+
 def is_framed(path: Path) -> bool:
     """Whether `path` is written from sampled frames, so that a rate is for `save` and not for the keys."""
     return path.suffix.lower() in table.FRAMED

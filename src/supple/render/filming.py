@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from functools import cached_property
 from pathlib import Path
 
@@ -19,11 +18,6 @@ from supple.scene.parts.sound import Sound
 from supple.scene.scene import MAX_SECONDS
 
 _CELL = (480, 270)
-
-
-def is_scene_file(path: str | os.PathLike[str]) -> bool:
-    """By its suffix."""
-    return Path(path).suffix.lower() == ".toml"
 
 
 def scene_order(

@@ -9,8 +9,7 @@ from collections.abc import Callable
 from supple.errors import InvalidValueError, require_extra
 from supple.maths.arrays import positive
 from supple.model import Character
-from supple.pipeline.files import load
-from supple.render.filming import is_scene_file
+from supple.pipeline.files import is_scene_file, load
 from supple.render.renderer import checked_size
 from supple.render.window.tour import tour_of
 from supple.scene import Scene, World, load_scene

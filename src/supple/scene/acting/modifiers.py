@@ -12,11 +12,11 @@ import numpy as np
 from supple import ik, motion
 from supple.errors import InvalidValueError, unknown_name
 from supple.graph import FootLock
+from supple.ik.modifiers.servo import Servo, is_driven
 from supple.maths.arrays import Floats
 from supple.model import Box, Capsule, Character, Modifier, Plane, Sphere
 from supple.scene.acting.controls import Control
 from supple.scene.acting.goals import Goal, Orientation, located
-from supple.scene.acting.servo import Servo, is_driven
 from supple.scene.clock import Tick
 from supple.scene.fields import Angle, Length, Numbers, Point, Rule, Share, Size
 from supple.scene.parts.terrain import ground_of

@@ -29,11 +29,10 @@ class Actors(System):
         animator: its parameters, triggers and states are also a program's to use.
         troupe: steps the animator, and says what is seen of it.
         controls: run in order before each step.
-        has_states: whether its graph has a state machine.
     """
 
-    def __init__(self, name: str, troupe: Troupe, world: World, *, has_states: bool) -> None:
-        self.name, self.animator, self.troupe, self.has_states = name, troupe.animator, troupe, has_states
+    def __init__(self, name: str, troupe: Troupe, world: World) -> None:
+        self.name, self.animator, self.troupe = name, troupe.animator, troupe
         self.controls: list[Control] = []
         self._events, self._has_stepped = world.events, False
 
@@ -41,7 +40,8 @@ class Actors(System):
         """See `System`."""
         for control in self.controls:
             control(tick)
-        before = self.animator.state() if self.has_states and self._events.is_heard("state", self.name) else None
+        tells_states = self.animator.has_states and self._events.is_heard("state", self.name)
+        before = self.animator.state() if tells_states else None
         self.troupe.step(tick)
         self._has_stepped = True
         if before is not None:

@@ -22,7 +22,7 @@ class Troupe:
     @property
     def frame(self) -> Frame:
         """The last step's; or a new one that takes no time, if the animator has since been changed from outside."""
-        if self._frame is None or self._frame._step != self._frame._source.step:
+        if self._frame is None or self._frame.is_stale:
             self._frame = self.animator.step(0.0)
         return self._frame
 

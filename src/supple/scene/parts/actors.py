@@ -56,7 +56,8 @@ class Actor(Part):
         triggers: when each of the graph's triggers fires.
         steer: lets a player walk it about.
         turn: radians a second by which it veers to its left.
-        on_ground: stand at the terrain's height, as a whole; a "foot_placement" modifier does it foot by foot.
+        on_ground: stand at the terrain's height, as a whole; a "foot_placement" modifier also sets each foot.
+            By default it does, unless its height is given: by `position`, by `targets` or by `root_motion`.
         targets: where a joint is to be, and when.
         modifiers: run in order after the graph. Each is a modifier, or a dictionary with a scene file's keys.
         root_motion: as for `Animator`, and so is `moves`.
@@ -78,7 +79,7 @@ class Actor(Part):
     triggers: Annotated[Mapping[str, Cue | Sequence[float]], Cues()] = field(default_factory=dict)
     steer: Steer | None = None
     turn: VaryingAngle | None = None
-    on_ground: bool = False
+    on_ground: bool | None = None
     targets: Sequence[Target] = ()
     modifiers: Annotated[Sequence[Any], Modifiers()] = ()
     root_motion: Sequence[Axis] = ("x", "z", "turn")
@@ -122,11 +123,17 @@ class Actor(Part):
                 animator.play(character.clips[0 if self.play is None else self.play].name, fade=0)
         animator.place(placement.translation, placement.heading)
         animator.seek(self._phases(rng))
-        has_states = graph is not None and bool(animator._source.engine.program.machines)
-        system = Actors(self.name, troupe_for(animator, self.detail, world), world, has_states=has_states)
+        system = Actors(self.name, troupe_for(animator, self.detail, world), world)
         self._control(system, world, blame)
         system.controls += fitting.controls
         return system
+
+    @property
+    def _is_on_ground(self) -> bool:
+        if self.on_ground is not None:
+            return self.on_ground
+        climbs = "y" in self.root_motion and (self.moves is None or "y" in self.moves)
+        return not (self.position[1] or self.targets or climbs)
 
     def _character(self, wardrobe: Wardrobe, blame: Blame) -> Character:
         with (blame / "file")():
@@ -156,7 +163,7 @@ class Actor(Part):
                 controls.append(self.steer.control(animator, world))
         if self.turn is not None:
             controls.append(veering(animator, self.turn))
-        if self.on_ground and (ground := ground_of(world)):
+        if self._is_on_ground and (ground := ground_of(world)):
             controls.append(standing(animator, ground, self.position[1]))
         for i, target in enumerate(self.targets):
             with (blame / "targets" / i)():

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from supple.ik import Reach, solve
 from supple.ik.modifiers.aims import Aim, blank, end_point
+from supple.ik.modifiers.reach import Reach
+from supple.ik.solving import solve
 from supple.maths import quaternion
 from supple.model import Character, Cone, Context, PoseBuffers, Skeleton
 from supple.model.modifier import State
