@@ -71,6 +71,49 @@ def test_an_expression_and_a_corrective_set_morphs():
     np.testing.assert_allclose(world["it"].posed()[0].pose.weights, [[0.5, 0.25]], atol=1e-3)
 
 
+SHOT = WALKER + 'graph = { base = "walk", shot = "walk", trigger = "go" }\n'
+BLEND = WALKER + 'graph = { blend = "speed", samples = [[0, "walk"]] }\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('play = "walk"', r'\.play: .*add "walk" to motions'),
+        ('graph = { play = "run" }', r'\.graph\.play: .*add "run" to motions'),
+        (BLEND + 'params.speed = { action = "foward" }', r"\.params\.speed\.action: .*mean 'forward'"),
+        (BLEND + 'steer = { run = "sprnt" }\n[input]\nactions.sprint = "x"', r"\.steer\.run: .*mean 'sprint'"),
+        (SHOT + 'triggers.go = { action = "jmp" }', r"\.triggers\.go\.action: .*mean 'jump'"),
+        (SHOT + 'triggers.go = { message = "footfal" }', r"\.triggers\.go\.message: .*mean 'footfall'"),
+        (SHOT + 'triggers.go = { message = "footfall", name = "leftfoot" }', r"\.go: .*mean 'leftFoot'"),
+        ("poses.p.keys = [{ time = 0 }, { time = 1e-300 }]", r"\.poses\.p: .*millisecond"),
+        ('[sound]\non = "footfall"\nwhich = "leftfoot"', r"sound\.which: .*mean 'leftFoot'"),
+        ('[sound]\non = "footfall"\nsource = "itt"', r"sound\.source: .*mean 'it'"),
+        ('[sound]\non = "footfall"\nfile = "gone.wav"', r"sound\.file: .*gone"),
+        ('[camera]\nfollow = "itt"', r"camera\.follow: .*mean 'it'"),
+        ('[terrain]\nfile = "gone.glb"', r"terrain\.file: .*gone"),
+    ],
+)
+def test_a_slip_gets_its_path_and_its_cure(world_of, text, message):
+    with pytest.raises(supple.FileError, match=message):
+        world_of(text)
+
+
+def test_an_action_with_no_controls_is_a_programs_to_set(world_of):
+    world = world_of(BLEND + 'params.speed = { action = "lean" }\n[input]\nactions.lean = []')
+    world.actions["lean"] = 0.5
+    world.run_to(0.1)
+    assert world["it"].animator.params["speed"] == 0.5
+
+
+def test_allow_outside_reaches_a_props_own_files(tmp_path):
+    (folder := tmp_path / "scene").mkdir()
+    (tmp_path / "red.mtl").write_text("newmtl red\nKd 1 0 0\n")
+    (folder / "bit.obj").write_text("mtllib ../red.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl red\nf 1 2 3\n")
+    (folder / "s.toml").write_text('version = 1\n[prop]\nfile = "bit.obj"')
+    mesh = World(load_scene(folder / "s.toml", allow_outside=True))["prop"].character.meshes[0]
+    assert tuple(mesh.material.color[:3]) == pytest.approx((1, 0, 0))
+
+
 def test_a_frame_and_an_animator_tell_what_a_scene_asks():
     character = supple.load("walk")
     played, machine = Animator(character), Animator(character, StateMachine({"a": "walk"}))

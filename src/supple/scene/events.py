@@ -5,10 +5,34 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Annotated, Any, TypeAlias
 
-from supple.errors import InvalidValueError, SuppleError
+from supple.errors import InvalidValueError, SuppleError, unknown_name
+from supple.scene.fields import Rule
+from supple.scene.reading import Place
 
+FEET = ("leftFoot", "rightFoot")
+
+_KINDS = ("footfall", "event", "state", "collision", "input")
 _MOST_ROUNDS = 100
+
+
+class _MessageKind(Rule):
+    """Python code may publish any kind, but in a file any other is a slip."""
+
+    def read(self, value: Any, place: Place) -> Any:
+        if place.read(str, value) not in _KINDS:
+            raise place.error(unknown_name("kind of message", value, _KINDS))
+        return value
+
+
+MessageKind: TypeAlias = Annotated[str, _MessageKind()]
+
+
+def check_foot(kind: str | None, name: str | None) -> None:
+    """Refuse to wait for a footfall that never comes."""
+    if kind == "footfall" and name not in (None, *FEET):
+        raise unknown_name("foot", name, FEET)
 
 
 @dataclass(frozen=True)

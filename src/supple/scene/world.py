@@ -40,7 +40,7 @@ class World:
         self._systems: dict[str, System] = {}
         self._earlier: list[Drawable] | None = None
         for part in sorted(scene.parts, key=lambda part: part.stage):
-            with self._blamed(part.name):
+            with self.blamed(part.name):
                 self._systems[part.name] = part.start(self)
         if not self.systems(CameraSystem):
             self._systems[unique_names([*self._systems, "camera"], "")[-1]] = Camera().start(self)
@@ -69,6 +69,12 @@ class World:
     def random(self, name: str) -> np.random.Generator:
         """A new generator for one part, so that adding another part changes nothing of this one's."""
         return np.random.default_rng([self.scene.seed, zlib.crc32(name.encode(errors="replace"))])
+
+    def blamed(self, name: str, key: str | None = None) -> contextlib.AbstractContextManager[None]:
+        """Within this, an error says where the scene's file has the part of that `name`, or its `key`."""
+        if (place := self.scene._places.get(name)) is None:
+            return contextlib.nullcontext()
+        return (place if key is None else place / key).blamed()
 
     def advance(self, elapsed: float) -> None:
         """Run on to a frame that comes `elapsed` real seconds after the last."""
@@ -104,11 +110,6 @@ class World:
     def _step(self, tick: Tick) -> None:
         self.events.deliver()  # input that came between frames
         for name, system in self._systems.items():
-            with self._blamed(name):
+            with self.blamed(name):
                 system.step(tick)
         self.events.deliver()
-
-    def _blamed(self, name: str) -> contextlib.AbstractContextManager[None]:
-        """An error in a part that came from a file says where it is there."""
-        place = self.scene._places.get(name)
-        return place.blamed() if place else contextlib.nullcontext()

@@ -13,7 +13,7 @@ from supple.graph import Animator
 from supple.maths.arrays import Bools, Floats
 from supple.scene.acting.graphs import Seconds
 from supple.scene.clock import Tick
-from supple.scene.events import Message
+from supple.scene.events import Message, MessageKind, check_foot
 from supple.scene.fields import Checked, Numbers, Rule, VaryingNumber
 from supple.scene.reading import Place
 from supple.scene.varying import Varying, function_of_time, varies
@@ -117,7 +117,7 @@ class Cue(Checked):
     every: Annotated[float, Numbers(1e-3)] | None = None
     rate: Annotated[float, Numbers(0, 1000)] = 0.0
     action: str | None = None
-    message: str | None = None
+    message: MessageKind | None = None
     name: str | None = None
     source: str | None = None
 
@@ -125,6 +125,7 @@ class Cue(Checked):
         super().__post_init__()
         if self.message is None and (self.name, self.source) != (None, None):
             raise InvalidValueError('a name and a source are for a message; give its kind, such as message = "event"')
+        check_foot(self.message, self.name)
 
 
 class Cues(Rule):

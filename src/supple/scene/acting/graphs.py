@@ -21,6 +21,7 @@ from supple.graph import (
 from supple.graph.conditions import parse
 from supple.graph.nodes import Mode, Node
 from supple.model import Character
+from supple.pipeline.files import GAITS
 from supple.scene.fields import Numbers, Rule, Share
 from supple.scene.reading import Place
 
@@ -70,9 +71,8 @@ class _Reader:
 
     def clip(self, value: Any, place: Place) -> str:
         name: str = place.read(str, value)
-        if self.character and name not in self.character.clips.names:
-            raise place.error(unknown_name("clip", name, self.character.clips.names))
-        return name
+        with place.blamed():
+            return clip_name(self.character, name) if self.character else name
 
     def play(self, table: dict[str, Any], place: Place) -> Node:
         given = _options(table, place, ["play"], speed=float | str, mode=Mode, backwards=bool, markers=Sequence[float])
@@ -139,6 +139,14 @@ _NODES: dict[str, Callable[[_Reader, dict[str, Any], Place], Node]] = {
     "states": _Reader.machine,
     "match": _Reader.matching,
 }
+
+
+def clip_name(character: Character, name: str) -> str:
+    """`name`, refused unless the character has such a clip."""
+    if name in character.clips.names:
+        return name
+    error = unknown_name("clip", name, character.clips.names)
+    raise type(error)(f'{error}; for the built-in one, add "{name}" to motions') if name in GAITS else error
 
 
 def _options(table: dict[str, Any], place: Place, needed: list[str], /, **hints: Any) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from supple.scene.acting.graphs import Seconds
 from supple.scene.fields import Checked, Numbers, Point, Triple
 
 MOST_KEYS = 1000
+_LEAST_GAP = 0.999e-3  # seconds: a millisecond, however it rounds
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -68,8 +69,8 @@ class Poses:
     def __post_init__(self) -> None:
         if not 1 <= len(self.keys) <= MOST_KEYS:
             raise InvalidValueError(f"a clip takes from 1 to {MOST_KEYS:,} keys, not {len(self.keys):,}")
-        if any(earlier.time >= later.time for earlier, later in pairwise(self.keys)):
-            raise InvalidValueError("the keys' times must rise")
+        if any(later.time - earlier.time < _LEAST_GAP for earlier, later in pairwise(self.keys)):
+            raise InvalidValueError("the keys' times must rise, by a millisecond or more")
 
     def clip(self, name: str, character: Character, blame: Blame) -> Clip:
         """The clip, for this character."""

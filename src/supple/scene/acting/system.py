@@ -13,13 +13,11 @@ from supple.maths.arrays import Floats, Ints
 from supple.scene.acting.controls import Control
 from supple.scene.acting.troupe import Troupe
 from supple.scene.clock import Tick
-from supple.scene.events import Message
+from supple.scene.events import FEET, Message
 from supple.scene.system import Drawable, Posed, System
 
 if TYPE_CHECKING:
     from supple.scene.world import World
-
-_FEET = ("leftFoot", "rightFoot")
 
 
 class Actors(System):
@@ -51,7 +49,7 @@ class Actors(System):
         for kind in ("footfall", "event"):
             if self._events.is_heard(kind, self.name):
                 events = self.troupe.events()
-                events = events[np.isin(events["name"], _FEET) == (kind == "footfall")]
+                events = events[np.isin(events["name"], FEET) == (kind == "footfall")]
                 self._publish(kind, events["row"], events["name"], events["time"] + (tick.time - self.animator.time))
 
     def shown(self) -> Sequence[Drawable]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, get_args
 
@@ -17,9 +17,9 @@ from supple.model import Character, Placement
 from supple.scene.acting import casting
 from supple.scene.acting.blame import Blame
 from supple.scene.acting.casting import Motion, Motions, Source, Wardrobe
-from supple.scene.acting.controls import Cue, Cues, Parameter, Parameters, parameter_control, trigger_control
+from supple.scene.acting.controls import Action, Cue, Cues, Parameter, Parameters, parameter_control, trigger_control
 from supple.scene.acting.goals import Target
-from supple.scene.acting.graphs import Graphs, GraphTable, Seconds
+from supple.scene.acting.graphs import Graphs, GraphTable, Seconds, clip_name
 from supple.scene.acting.modifiers import Fitting, Modifiers, described
 from supple.scene.acting.posing import Poses
 from supple.scene.acting.steering import Steer, fence, standing, veering
@@ -28,6 +28,7 @@ from supple.scene.colors import Color, linear
 from supple.scene.detail import Detail
 from supple.scene.detail_troupe import troupe_for
 from supple.scene.fields import Angle, Length, Numbers, Point, VaryingAngle
+from supple.scene.parts.input import Input
 from supple.scene.parts.terrain import ground_of
 from supple.scene.system import CHARACTERS, Part
 
@@ -120,11 +121,13 @@ class Actor(Part):
             )
         if graph is None and (self.play is not None or character.clips):
             with (blame / "play")():
-                animator.play(character.clips[0 if self.play is None else self.play].name, fade=0)
+                animator.play(character.clips[0].name if self.play is None else clip_name(character, self.play), fade=0)
         animator.place(placement.translation, placement.heading)
         animator.seek(self._phases(rng))
         system = Actors(self.name, troupe_for(animator, self.detail, world), world)
         self._control(system, world, blame)
+        if blame.place:  # Python code may set any action, but in a file one that the input lacks is a slip
+            self._check_actions(world.actions or Input().bindings(), blame)
         system.controls += fitting.controls
         return system
 
@@ -143,6 +146,20 @@ class Actor(Part):
             character = casting.with_clips(character, {name: poses.clip(name, character, blame / "poses" / name)})
         character = casting.scaled(character, self.scale)
         return character if self.tint is None else casting.tinted(character, linear(self.tint))
+
+    def _check_actions(self, known: Collection[str], blame: Blame) -> None:
+        named = [
+            (blame / key / name / "action", given.action)
+            for key in ("params", "triggers")
+            for name, given in getattr(self, key).items()
+            if isinstance(given, Action | Cue) and given.action is not None
+        ]
+        if self.steer:
+            named += [(blame / "steer" / key, getattr(self.steer, key)) for key in ("forward", "right", "run")]
+        for at, action in named:
+            if action not in known:
+                with at():
+                    raise unknown_name("action", action, known)
 
     def _placement(self, rng: np.random.Generator) -> Placement:
         return Placement([self.position], [self.heading])

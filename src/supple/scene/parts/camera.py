@@ -46,8 +46,9 @@ class Camera(Part):
         """See `Part`."""
         if world.systems(CameraSystem):
             raise InvalidValueError('a scene has one camera; cut from view to view with keys whose ease is "step"')
-        if self.follow is not None and world[self.follow].bounds.__func__ is System.bounds:
-            raise InvalidValueError(f"{self.follow!r} has no place to follow")
+        with world.blamed(self.name, "follow"):
+            if self.follow is not None and world[self.follow].bounds.__func__ is System.bounds:
+                raise InvalidValueError(f"{self.follow!r} has no place to follow")
         return CameraSystem(self, world)
 
 

@@ -12,9 +12,9 @@ from supple.errors import InvalidValueError, unknown_name
 from supple.maths import quaternion, vector
 from supple.maths.arrays import Floats
 from supple.model import Character, Material, Mesh, Skeleton
-from supple.pipeline.files import load
 from supple.rig.standing import standing_meshes
 from supple.scene import solids
+from supple.scene.acting.casting import Wardrobe
 from supple.scene.clock import Tick
 from supple.scene.colors import Color, linear
 from supple.scene.fields import Numbers, Size, VaryingAngles, VaryingNumber, VaryingPoint
@@ -64,15 +64,16 @@ class Prop(Part):
 
     def start(self, world: World) -> PropSystem:
         """See `Part`."""
-        meshes = [replace(mesh, positions=mesh.positions - self.pivot) for mesh in self._meshes()]
+        meshes = [replace(mesh, positions=mesh.positions - self.pivot) for mesh in self._meshes(world)]
         if self.color is not None or self.file is None:
             color = linear(self.color or ("white" if self.shape == "sign" else _PLAIN))
             meshes = [replace(mesh, material=replace(mesh.material or Material(), color=color)) for mesh in meshes]
         return PropSystem(self, meshes, world)
 
-    def _meshes(self) -> list[Mesh]:
+    def _meshes(self, world: World) -> list[Mesh]:
         if self.file is not None:
-            source = self.file if isinstance(self.file, Character | Mesh) else load(self.file)
+            with world.blamed(self.name, "file"):
+                source = self.file if isinstance(self.file, Mesh) else Wardrobe.of(world.scene).loaded(self.file)
             return standing_meshes(source, Skeleton(["body"], [-1], [(0, 0, 0)]))[0]
         own: list[object] = [self.teeth] if self.shape == "gear" else [self.text] if self.shape == "sign" else []
         return [getattr(solids, self.shape)(np.array(self.size, float), *own)]
@@ -88,7 +89,8 @@ class PropSystem(Fixture):
             function_of_time(name, getattr(prop, name), shape)
             for name, shape in (("position", (3,)), ("rotation", (3,)), ("scale", ()))
         ]
-        self._check_parents()
+        with world.blamed(prop.name, "parent"):
+            self._check_parents()
         self.step(Tick(0.0, 0.0))
 
     def step(self, tick: Tick) -> None:

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 import numpy as np
 
@@ -15,29 +15,18 @@ from supple.errors import InvalidValueError, unknown_name
 from supple.maths import vector
 from supple.maths.arrays import Floats, finite
 from supple.scene.clock import Tick
-from supple.scene.events import Message
-from supple.scene.fields import Length, Numbers, Rule
+from supple.scene.events import Message, MessageKind, check_foot
+from supple.scene.fields import Length, Numbers
 from supple.scene.system import EFFECTS, Part, System
 from supple.scene.wav import RATE, read_wav
 
 if TYPE_CHECKING:
-    from supple.scene.reading import Place
     from supple.scene.world import World
 
 MAX_TIMES = 100_000
 
-_KINDS = ("footfall", "event", "state", "collision", "input")
 _KEPT = 32  # cues, until a mixer comes
 _WIDTH = 0.8  # how far a sound at the side leaves the other ear
-
-
-class _MessageKind(Rule):
-    """Python code may publish any kind, but in a file any other is a slip."""
-
-    def read(self, value: Any, place: Place) -> Any:
-        if place.read(str, value) not in _KINDS:
-            raise place.error(unknown_name("kind of message", value, _KINDS))
-        return value
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -55,7 +44,7 @@ class Sound(Part):
     """
 
     stage: ClassVar[int] = EFFECTS
-    on: Annotated[str, _MessageKind()] | None = None
+    on: MessageKind | None = None
     which: str | None = None
     source: str | None = None
     times: Sequence[float] = ()
@@ -77,8 +66,11 @@ class Sound(Part):
 
     def start(self, world: World) -> Sounding:
         """See `Part`."""
-        if self.source not in (None, *(names := [part.name for part in world.scene.parts])):
-            raise unknown_name("source", self.source, names)
+        with world.blamed(self.name, "source"):
+            if self.source not in (None, *world.scene.by_name):
+                raise unknown_name("source", self.source, world.scene.by_name)
+        with world.blamed(self.name, "which"):
+            check_foot(self.on, self.which)
         return Sounding(self, world)
 
 
@@ -97,7 +89,8 @@ class Sounding(System):
 
     def __init__(self, sound: Sound, world: World) -> None:
         self._sound, self._world, self._rng = sound, world, world.random(sound.name)
-        self._samples = click(sound.frequency, sound.length) if sound.file is None else read_wav(Path(sound.file))
+        with world.blamed(sound.name, "file"):
+            self._samples = click(sound.frequency, sound.length) if sound.file is None else read_wav(Path(sound.file))
         self._times = deque(sorted(map(float, sound.times)))
         self._unheard: deque[Cue] = deque(maxlen=_KEPT)
         self._play: Callable[[Cue], object] = self._unheard.append

@@ -14,9 +14,9 @@ from supple.maths import curves, quaternion, vector
 from supple.maths.arrays import Floats
 from supple.model import Character, Material, Mesh, Placement, Skeleton
 from supple.model.ground import Ground
-from supple.pipeline.files import load
 from supple.rig.standing import standing_meshes
 from supple.scene import solids
+from supple.scene.acting.casting import Wardrobe
 from supple.scene.colors import Color, linear
 from supple.scene.fields import Angle, Numbers, Point, Size
 from supple.scene.parts.fixture import Fixture
@@ -58,7 +58,8 @@ class Terrain(Part):
     def start(self, world: World) -> TerrainSystem:
         """See `Part`."""
         if self.file is not None:
-            source = self.file if isinstance(self.file, Character | Mesh) else load(self.file)
+            with world.blamed(self.name, "file"):
+                source = self.file if isinstance(self.file, Mesh) else Wardrobe.of(world.scene).loaded(self.file)
             meshes = standing_meshes(source, Skeleton(["body"], [-1], [(0, 0, 0)]))[0]
         else:
             meshes = [self._hills(world.random(self.name)) if self.kind == "hills" else self._block()]
