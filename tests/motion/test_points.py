@@ -56,6 +56,30 @@ def test_a_bvh_comes_back_from_its_positions_and_survives_noise_and_gaps(file):
     assert degrees(noisy.orientations(BONES), clean.orientations(BONES)).max() < 45
 
 
+@pytest.mark.parametrize("lost", [None, "leftHand", "rightLowerArm", "leftUpperArm", "leftUpperLeg", "leftToes"])
+@pytest.mark.parametrize("way", [1, -1])
+def test_no_gap_or_blur_reaches_across_a_cut(lost, way):
+    clip = supple.load(corpus(f"bvh/{DANCE}")).clips[0]  # which opens with a T-pose
+    points = clip.sample(clip.times[:120]).positions()
+    bones = [(parent, i) for i, parent in enumerate(clip.skeleton.parents) if parent >= 0]
+    damaged = spoiled(points, missing=0)
+    if lost:
+        damaged[0, clip.skeleton.index(lost)] = np.nan
+    clean, noisy = (solved(each[::way], bones, clip.fps)[0] for each in (points, damaged))
+    assert degrees(noisy.orientations(BONES), clean.orientations(BONES)).max() < 30
+    assert distances(noisy.positions(BONES), clean.positions(BONES)).max() < 0.08
+
+
+@pytest.mark.parametrize("title", ["Human3.6M-17", "Human3.6M-32"])
+@pytest.mark.parametrize("file", [DANCE, "cmu_jumping_jacks.bvh", "cmu_02_01_walk.bvh"])
+def test_a_human36m_head_nods_as_the_performers_did(title, file):
+    truth = performance(file)
+    clip = motion.from_points(observed(truth, LAYOUTS[title]), "h36m", fps=30)
+    ours = supple.retarget(clip, supple.load("mannequin")).sample(clip.times)
+    gazes = [quaternion.rotate(each.orientations(["head"]), np.array([0.0, 0, 1])) for each in (ours, truth)]
+    assert np.degrees(np.abs(np.subtract(*np.arcsin(gazes)[..., 1]))).mean() < 5
+
+
 @pytest.mark.parametrize("title", LAYOUTS)
 @pytest.mark.parametrize(("noise", "bar"), [(0, 0.004), (0.01, 0.012)])
 def test_each_layout_is_recognised_and_followed(title, noise, bar):

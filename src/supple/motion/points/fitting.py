@@ -1,5 +1,7 @@
 """A skeleton of fixed bones, and the rotations that lay it on the points."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from supple.maths import curves, quaternion, vector
@@ -27,14 +29,16 @@ def bone_lengths(places: Floats, body: Body, scatter: float) -> Floats:
     return lengths
 
 
-def fitted(places: Floats, body: Body, lengths: Floats, size: float, noise: float, fps: float) -> Pose:
+def fitted(
+    places: Floats, body: Body, lengths: Floats, size: float, noise: float, fps: float, shots: Sequence[slice]
+) -> Pose:
     """(frame,) on a new skeleton. A humanoid's stands in a T-pose, and any other rests as in the first frame.
 
     From the root down, each joint starts from a first estimate, and is turned the least that lays its bones on
     their points. `size` is the length of a leg.
     """
     frames, count = places.shape[:2]
-    turns = Turns(places, body, size, noise, fps) if body.marks else None
+    turns = Turns(places, body, size, noise, fps, shots) if body.marks else None
     tips = {body.marks[mark] for mark in _TIPS if mark in body.marks}
     stiffness = 2 * (noise / _LEEWAY) ** 2 + (1e-3 * size) ** 2
     offsets, placed, orientations = np.zeros((count, 3)), places.copy(), np.empty((frames, count, 4))

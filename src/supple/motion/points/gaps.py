@@ -1,5 +1,7 @@
 """Filling in the points that were not seen, or were seen where they cannot have been."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from supple.errors import warn
@@ -8,6 +10,7 @@ from supple.maths.arrays import Bools, Floats
 from supple.motion.points import trees
 from supple.motion.points.arrays import seen
 from supple.motion.points.body import Body
+from supple.motion.points.layouts import LIMBS
 
 _STRAY = 0.4  # of a bone's length
 _STRAY_SPREADS = 6.0
@@ -25,8 +28,53 @@ def without_strays(places: Floats, body: Body) -> Floats:
     return places
 
 
-def filled(places: Floats, body: Body) -> Floats:
-    """`places` with no gaps in the given joints. A lost point goes along with the trunk, and keeps to its bone."""
+def filled(places: Floats, body: Body, shots: Sequence[slice]) -> Floats:
+    """`places` with no gaps in the given joints, each shot filled from its own frames."""
+    rough = _bridged(places, body)
+    if len(shots) == 1:
+        return rough
+    places, known = places.copy(), seen(places)
+    for shot in shots:
+        unseen = np.flatnonzero(known.any(0) & ~known[shot].any(0))
+        fullest = shot.start + known[shot].sum(1).argmax()
+        beyond = shot.stop if shot.stop < len(places) else shot.start - 1
+        places[fullest, unseen] = _guessed(rough[fullest], rough[beyond], unseen.tolist(), body)[unseen]
+    return np.concatenate([_bridged(places[shot], body) for shot in shots])
+
+
+def _guessed(pose: Floats, other: Floats, unseen: list[int], body: Body) -> Floats:
+    """`pose` (joint, 3) with the joints that its shot never shows, given bones as long as in an `other` shot's pose.
+
+    The trunk is taken to be untwisted and a limb to be straight; a toe or a finger points at the next joint that is
+    seen, or else turns with its limb.
+    """
+    pose, limbs = pose.copy(), [[body.marks[mark] for mark in limb] for limb in LIMBS]
+
+    def lay(joint: int, start: int, way: Floats) -> None:
+        pose[joint] = pose[start] + vector.normalize(way) * vector.length(other[joint] - other[start])
+
+    hips, shoulders = body.pair("UpperLeg"), body.pair("UpperArm")
+    for own, parallel in ((hips, shoulders), (shoulders, hips)):
+        for side in (0, 1):
+            if own[side] in unseen:
+                lay(own[side], own[1 - side], pose[parallel[side]] - pose[parallel[1 - side]])
+    for top, middle, end in limbs:
+        if middle in unseen:
+            lay(middle, top, (other[middle] - other[top]) if end in unseen else (pose[end] - pose[top]))
+        if end in unseen:
+            lay(end, middle, pose[middle] - pose[top])
+        turn = quaternion.between(other[end] - other[middle], pose[end] - pose[middle])
+        for joint in unseen:
+            if end in trees.line(body.parents, joint)[1:]:
+                parent, aim = body.parents[joint], turn
+                if (child := next((j for j in body.children(joint) if j not in unseen), None)) is not None:
+                    aim = quaternion.between(other[child] - other[parent], pose[child] - pose[parent])
+                pose[joint] = pose[parent] + quaternion.rotate(aim, other[joint] - other[parent])
+    return pose
+
+
+def _bridged(places: Floats, body: Body) -> Floats:
+    """A lost point goes along with the trunk, and keeps to its bone."""
     given = [joint for joint, point in enumerate(body.points) if point >= 0]
     if seen(places[:, given]).all():
         return places

@@ -8,7 +8,7 @@ from supple.errors import InvalidValueError, unknown_name
 from supple.model.roles import PARENT_ROLE, SIDES
 
 # A mark is a humanoid role, or a landmark that shows how a head or a hand is turned. Each hangs from another.
-PARENT_MARK: Mapping[str, str | None] = {**PARENT_ROLE, "nose": "head"} | {
+PARENT_MARK: Mapping[str, str | None] = {**PARENT_ROLE, "nose": "head", "crown": "head"} | {
     side + part: parent.format(side)
     for side in SIDES
     for part, parent in {"Ear": "head", "Pupil": "head", "Heel": "{}Foot", "Index": "{}Hand", "Pinky": "{}Hand"}.items()
@@ -62,7 +62,7 @@ _LEG = "*_hip=*UpperLeg *_knee=*LowerLeg *_ankle=*Foot"
 _SMPL = f"""pelvis=hips *_hip=*UpperLeg spine1=spine *_knee=*LowerLeg spine2=chest *_ankle=*Foot spine3=upperChest
     *_foot=*Toes neck=neck *_collar=*Shoulder head=head {_ARM}"""
 _COCO = f"nose=nose *_eye=*Pupil *_ear=*Ear {_ARM} {_LEG}"
-_H36M_TRUNK = "spine=spine thorax=chest neck_nose=head head@head"
+_H36M_TRUNK = "spine=spine thorax=chest neck_nose=head head=crown"
 _H36M = f"pelvis=hips {_right_then_left(_LEG)} {_H36M_TRUNK} {_left_then_right(_ARM)}"
 _H36M_HAND = "*_thumb@*Hand *_thumb_end@*Hand *_hand@*Hand *_hand_end@*Hand"
 _H36M_RAW = f"""pelvis=hips {_right_then_left(f"{_LEG} *_toe=*Toes *_toe_end@*Toes")} lower_back@hips {_H36M_TRUNK}

@@ -20,7 +20,7 @@ from supple.model import Clip
 from supple.model.clip import keyed
 from supple.model.fields import unique_names
 from supple.model.units import parse_unit, parse_up, turn_up, unit_name
-from supple.motion.points import arrays, axes, fitting, gaps, ground, noise
+from supple.motion.points import arrays, axes, cuts, fitting, gaps, ground, noise
 from supple.motion.points.body import Body
 from supple.motion.points.building import body_of
 from supple.motion.points.recognition import recognised
@@ -110,11 +110,12 @@ def solve(
     places = places if recording.exact else gaps.without_strays(places, body)
     strays = ~arrays.seen(places) & ~missing
     scatter, jitter = noise.scatter(places, body), noise.jitter(places, body)
-    places = body.completed(gaps.filled(places, body))
+    shots = cuts.shots_of(places, body)
+    places = body.completed(gaps.filled(places, body, shots))
     gaps.report(missing, strays, body, fps)
     size = _size(places, body)
     if jitter > _CLEAN * size:
-        places = body.completed(noise.denoised(places, jitter, fps))
+        places = body.completed(cuts.shot_by_shot(lambda shot: noise.denoised(shot, jitter, fps), shots, places))
 
     unit, up = recording.unit if unit is None else unit, recording.up if up is None else up
     figure = axes.figure_of(places, body)
@@ -129,7 +130,7 @@ def solve(
         places = _grounded(places, body, size, fps, assumed, level=up is None)
 
     lengths = fitting.bone_lengths(places, body, scatter * metres)
-    pose = fitting.fitted(places, body, lengths, size, noise.scatter(places, body), fps)
+    pose = fitting.fitted(places, body, lengths, size, noise.scatter(places, body), fps, shots)
     if (error := vector.length(pose.positions() - places).mean()) > _POOR_FIT * size:
         warn(f"the fitted joints are {100 * error:.0f} cm from their points on average, since the bones change length")
     times = np.arange(len(places)) / fps if recording.times is None else recording.times

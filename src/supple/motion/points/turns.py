@@ -1,5 +1,8 @@
 """How the parts of a body have turned from the T-pose, as far as anatomy tells what single bones cannot."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 
 from supple.maths import curves, quaternion, vector
@@ -9,11 +12,13 @@ from supple.model.anatomy import ARMS, LEGS, Limb
 from supple.model.roles import SIDES
 from supple.motion.points import trees
 from supple.motion.points.body import Body
+from supple.motion.points.cuts import shot_by_shot
 from supple.motion.points.ground import standing_height
 
 _LEG_ROLL, _ARM_ROLL = np.radians((25, 70))  # each rolls so far with ease
 _ROLL_EASE, _ROLL_MEMORY = 0.04, 0.15  # seconds
 _POINTED = 0.15  # the sine of an angle; toes that are as nearly in line with the shin say little of its roll
+_CROWN_LEAN = np.radians(25)  # on a level head, the line from the face up to the crown leans back by about this
 _AHEAD = 0.6  # a limb's roll is measured from so far in front of its T-pose, whose opposite it never reaches
 
 
@@ -26,8 +31,11 @@ class Turns:
         neutral: for each joint, (frame,) scores that are highest when it is most nearly at rest.
     """
 
-    def __init__(self, places: Floats, body: Body, leg: float, noise: float, fps: float) -> None:
+    def __init__(
+        self, places: Floats, body: Body, leg: float, noise: float, fps: float, shots: Sequence[slice]
+    ) -> None:
         self._places, self._body, self._leg, self._noise, self._fps = places, body, leg, noise, fps
+        self._shots = shots
         rise, hips, shoulders = body.trunk(places)
         pelvis = quaternion.from_frame(vector.reject(rise, vector.normalize(hips)), hips)
         chest = quaternion.from_frame(rise, shoulders)
@@ -46,6 +54,7 @@ class Turns:
             self._foot(lower)
             self._hand(side, upper)
         self._head()
+        self._crowned_head(shoulders)
 
     def _at(self, mark: str) -> Floats:
         return self._places[:, self._body.marks[mark]]
@@ -59,9 +68,10 @@ class Turns:
         usual = quaternion.rotate(swing, quaternion.rotate(start, limb.hinge))
         other = vector.cross(upper, usual)
         fold = vector.cross(upper, lower)
+        along, aside = vector.dot(fold, usual), vector.dot(fold, other)
         error = self._noise / curves.median(vector.length(bones[0]))
         guide = self._toe_roll(limb, lower, usual, other)
-        roll = self._roll(vector.dot(fold, usual), vector.dot(fold, other), guide, error, free)
+        roll = shot_by_shot(partial(self._roll, error=error, free=free), self._shots, along, aside, guide)
         hinge = usual * np.cos(roll)[:, None] + other * np.sin(roll)[:, None]
         marks = self._body.marks
         self.own[marks[limb.upper]], self.own[marks[limb.lower]] = limb.turn(np.stack([upper, lower]), hinge)
@@ -99,7 +109,7 @@ class Turns:
         up, across = quaternion.rotate(shin, UP), quaternion.rotate(shin, LEFT)
         lift = (self._at(leg.end)[:, 1] - standing_height(self._places, self._body)) / self._leg
         flat = curves.smoothstep(lift, 0.11, 0.02) * curves.smoothstep(up[:, 1], 0.4, 0.75)
-        flat = curves.smooth(flat, 0.02 * self._fps, level=True)[:, None]
+        flat = self._blurred(flat, 0.02)[:, None]
         self.own[marks[leg.end]] = quaternion.from_frame(flat * UP + (1 - flat) * up, across)
         for joint in (marks[leg.end], marks.get(leg.end.replace("Foot", "Toes"), marks[leg.end])):
             self.neutral[joint] = up[:, 1] - 3 * np.abs(lift)
@@ -125,7 +135,16 @@ class Turns:
             ahead = self._steadied(np.mean(front, axis=0) - places[:, ears].mean(1))
             self.own[body.marks["head"]] = quaternion.from_frame(vector.cross(ahead, across), across)
 
+    def _crowned_head(self, shoulders: Floats) -> None:
+        """Human3.6M's head is a point on the face and one on the crown, which show how it nods and leans."""
+        if "crown" in (marks := self._body.marks) and "head" in marks:
+            line = quaternion.from_frame(self._steadied(self._at("crown") - self._at("head")), shoulders)
+            self.own[marks["head"]] = quaternion.multiply(line, quaternion.from_axis_angle(LEFT, _CROWN_LEAN))
+
     def _steadied(self, span: Floats) -> Floats:
         """A short `span` (frame, 3) points poorly, so it is blurred the more, the more of it is noise."""
         share = self._noise / max(curves.median(vector.length(span)), 1e-6 * self._leg)
-        return curves.smooth(span, min(share, 0.2) * self._fps, level=True)
+        return self._blurred(span, min(share, 0.2))
+
+    def _blurred(self, track: Floats, seconds: float) -> Floats:
+        return shot_by_shot(partial(curves.smooth, sigma=seconds * self._fps, level=True), self._shots, track)
