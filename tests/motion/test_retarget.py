@@ -49,6 +49,12 @@ def test_an_added_t_pose_is_left_out():
     assert degrees_apart(first.rotations, second.rotations).max() < 3
 
 
+def test_so_are_the_frames_in_which_the_arms_fall_from_it():
+    result = supple.animate("mannequin", corpus("bvh/cmu_10_03_kick_daz.bvh")).clips[0]
+    arms = result.sample([0, 0.1]).orientations(["leftUpperArm", "rightUpperArm"])
+    assert degrees_apart(*arms).max() < 15
+
+
 @pytest.mark.parametrize("frames", [1, 2, 3])
 def test_a_clip_of_a_frame_or_two_retargets(frames):
     source = walk()

@@ -22,6 +22,7 @@ from supple.model.stance import pair, standing_pose
 _LEAST_RATE = 59.0  # with fewer keys a second, a running foot slides between them
 _MOST_RATE = 250.0
 _ROLL_MEMORY = 0.15  # seconds
+_SETTLING = 0.05  # seconds for which a capture's filter may go on pulling the limbs out of a calibration pose
 
 
 def key_grid(clip: Clip) -> Floats:
@@ -37,7 +38,7 @@ class Performance:
         rate: frames a second.
         pose: (frame,).
         places: (frame, joint, 3) in model space.
-        skipped_first_frame: whether the clip began with a calibration pose, which the next frame stands in for.
+        skipped_first_frame: whether the clip began with a calibration pose, which a later frame stands in for.
     """
 
     def __init__(self, clip: Clip) -> None:
@@ -114,7 +115,7 @@ class Performance:
 
 
 def without_calibration(clip: Clip) -> Clip:
-    """`clip` with its second frame in place of its first, if that is an added T-pose; and otherwise itself.
+    """`clip` with its first calm frame in place of those before, if it opens with an added T-pose; or else itself.
 
     The sign of one is that the limbs or the hips leap from the first frame to the second, and then move calmly.
     """
@@ -127,13 +128,23 @@ def without_calibration(clip: Clip) -> Clip:
     steps = np.stack([steps[:, :-1].max(1), steps[:, -1]], axis=1)
     if not (steps[0] > np.maximum(np.radians(20), 6 * np.sort(steps[1:], axis=0)[1])).any():
         return clip
-    return replace(clip, tracks=[_from_second_key(track, times[1]) for track in clip.tracks])
+    start = times[_settled(clip, limbs)]
+    return replace(clip, tracks=[_held_until(track, start) for track in clip.tracks])
 
 
-def _from_second_key(track: Track, time: float) -> Track:
-    if len(track.times) < 2 or track.times[1] > time:
+def _settled(clip: Clip, limbs: list[int]) -> int:
+    """The first frame after a calibration pose from which the `limbs` no longer race away from it."""
+    most = int(_SETTLING * clip.fps)
+    turns = clip.sample(clip.times[1 : 3 * most + 3]).orientations(limbs)
+    steps = quaternion.angle(quaternion.change(turns[:-1], turns[1:])).max(1)
+    racing = steps[:most] > max(np.radians(5), 3 * curves.median(steps))
+    return 1 + int(racing.cumprod().sum())
+
+
+def _held_until(track: Track, time: float) -> Track:
+    if (key := int((track.times <= time).sum()) - 1) < 1:
         return track
-    values = frozen(np.concatenate([track.values[1:2], track.values[1:]]), np.float32)
+    values = frozen(track.values[np.maximum(np.arange(len(track.values)), key)], np.float32)
     return trusted(Track, **vars(track) | {"values": values})
 
 
