@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import supple
@@ -12,6 +13,7 @@ from supple.batch.ledger import opened
 from support import gl
 from support.batches import contents, library, outputs, rows
 from support.outside import corpus
+from support.points import COCO, observed, performance
 
 pytestmark = pytest.mark.usefixtures("here")
 IN, OUT = Path("in"), Path("out")
@@ -34,6 +36,14 @@ def test_it_has_every_option_of_animate(cli):
     batch, animate = ({w for w in cli(name, "-h").out.split() if w.startswith("--")} for name in ("batch", "animate"))
     assert batch - animate == {"--character", "--format", "--jobs", "--scheduler"}
     assert animate <= batch
+
+
+def test_a_rate_and_a_layout_are_for_the_joint_positions_in_a_mixed_folder(cli):
+    np.save(library(IN, "a.bvh") / "b.npy", observed(performance()[:11], COCO))
+    done = cli("batch", IN, "-o", OUT, "--source-fps", 20, "--layout", "coco")
+    assert done.status == 0
+    assert "own rate" not in str(done) + (OUT / "report.csv").read_text()
+    assert rows(OUT)[1]["duration"] == "0.500"
 
 
 def test_it_carries_on_past_bad_files(cli):

@@ -16,6 +16,7 @@ from supple.batch.jobs import Job, Outcome
 from supple.batch.reads import digest, noting
 from supple.batch.report import figures
 from supple.errors import InvalidValueError, SuppleError, SuppleWarning, file_error, warn
+from supple.formats.table import POINTS
 from supple.model import Character, Clip
 from supple.motion import Report, check
 from supple.pipeline.animation import Options, animate_in_detail
@@ -117,13 +118,14 @@ def _make(job: Job, file: Path, notes: _Notes) -> Outcome:
     fps = options.edits.fps if recipe.suffix in SUFFIXES or is_framed(file) else None
     if fps is not None:  # then the rate is the file's, and the keys stay as dense as they are
         options = replace(options, edits=replace(options.edits, fps=None))
+    points = Path(job.motion).suffix.lower() in POINTS  # a folder may hold other motions beside them
     source = _motions(job.drafts, job.motion).take(
         job.motion,
         notes,
         unit=options.unit,
         up=options.up,
-        fps=options.source_fps,
-        layout=options.layout,
+        fps=options.source_fps if points else None,
+        layout=options.layout if points else None,
         bone_map=options.source_map if job.character else options.bone_map,
         allow_outside=options.allow_outside,
     )
