@@ -10,7 +10,7 @@ that the hand comes over the handle, and `Reach` makes up the height and holds i
 import sys
 
 import numpy as np
-from figures import curled, facing, palm, placed, swept, turn
+from figures import curled, facing, palm, placed, swept, turn, with_hands
 from props import box, with_scenery
 
 import supple
@@ -71,7 +71,7 @@ def door(hero: supple.Character, clip: supple.Clip, wrist: np.ndarray) -> list[s
 
 def main(output: str = "door.glb", character: str = "mannequin") -> np.ndarray:
     """Gives where the wrist is to be."""
-    hero = supple.load(character)
+    hero = with_hands(character)
     clip = supple.retarget(approach(), hero)
     _, height, ahead = clip.sample(GRASPED).positions(["rightHand"])[0]
     wrist = np.array([0.66 * ahead, 1.02 * height, 0.58 * ahead])

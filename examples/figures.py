@@ -1,14 +1,23 @@
 """Posing the mannequin, measuring any rig and placing what it meets, for the examples."""
 
+import sys
 from dataclasses import replace
 
 import numpy as np
 
-from supple import Character, Clip, Mesh, Pose
+from supple import Character, Clip, Mesh, Pose, load
 from supple.maths import quaternion
 from supple.model import Placement
 
 FINGERS = ("Index", "Middle", "Ring", "Little")
+
+
+def with_hands(file: str) -> Character:
+    """The character in a file. The example stops here if it has nothing to take hold with."""
+    character = load(file)
+    if not {"leftHand", "rightHand"} <= character.skeleton.humanoid.keys():
+        sys.exit(f"{file}: this example needs a humanoid with two hand joints; try another character, or mannequin")
+    return character
 
 
 def turn(x: float = 0, y: float = 0, z: float = 0) -> np.ndarray:

@@ -10,7 +10,7 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-from figures import curled, facing, palm, placed, span, swept, turn
+from figures import curled, facing, palm, placed, span, swept, turn, with_hands
 from props import box, with_scenery
 
 import supple
@@ -95,7 +95,7 @@ def ledge(hero: supple.Character, clip: supple.Clip, wrists: np.ndarray) -> list
 
 def main(output: str = "ledge.glb", character: str = "mannequin") -> np.ndarray:
     """Gives where the wrists are to be."""
-    hero = supple.load(character)
+    hero = with_hands(character)
     clip = motion.resample(motion.join(motion.trim(RUN, 0, TAKEOFF), jump(), blend=0.12), 120).renamed("ledge")
     clip = hung(supple.retarget(clip, hero))
     leg, catching = span(hero, "leftUpperLeg", "leftLowerLeg", "leftFoot"), clip.sample(CAUGHT)

@@ -24,3 +24,8 @@ def test_it_walks_to_the_door_and_takes_the_handle(rig, tmp_path):
         assert slides[down].mean() < 0.02
         assert slides[-30:].max() < 0.02
         assert heights.min() > -0.005
+
+
+def test_a_rig_with_no_hands_is_told_so(tmp_path):
+    with pytest.raises(SystemExit, match="needs a humanoid with two hand joints"):
+        staged("door.py", "characters/quaternius_robot.glb", tmp_path)

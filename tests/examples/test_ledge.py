@@ -23,3 +23,8 @@ def test_it_jumps_and_hangs_by_both_hands(rig, tmp_path):
         assert heights.min() > -0.005
         assert heights[-30:].min() > 0.25 * leg
         assert np.median(slides[heights < 0.005 * leg]) < 0.02
+
+
+def test_a_rig_with_no_hands_is_told_so(tmp_path):
+    with pytest.raises(SystemExit, match="needs a humanoid with two hand joints"):
+        staged("ledge.py", "characters/quaternius_robot.glb", tmp_path)

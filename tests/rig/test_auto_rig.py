@@ -151,6 +151,14 @@ def test_a_refusal_says_why_and_writes_nothing(arguments, status, problem, capsy
     assert not list(tmp_path.iterdir())
 
 
+def test_several_groups_are_named_unless_some_were_chosen(rig):
+    file = corpus("meshes/makehuman_base.obj")
+    (note,) = (line for line in rig(file)[1].splitlines() if "--group" in line)
+    assert "(body, helper-tights, " in note
+    assert len(note) < 160
+    assert "--group" not in rig(file, "--group", "body")[1]
+
+
 def test_rigid_moves_each_part_of_a_doll_as_one_piece(rig, tmp_path):
     doll = bare(supple.load("mannequin"))
     (tmp_path / "doll.obj").write_text(mesh_files.obj(doll.positions, doll.triangles))

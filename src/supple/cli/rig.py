@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from supple.maths.arrays import Floats
     from supple.model import Character
 
+_GROUPS_NAMED = 4
+
 
 def rig(
     mesh: Annotated[str, typer.Argument(metavar="MESH", help="An .obj, .stl, .ply, .glb, or any file with a mesh.")],
@@ -57,6 +59,7 @@ def rig(
     check_output(output)
     with stages() as progress:
         character = load(mesh, group=group or (), unit=unit, up=up, allow_outside=allow_outside)
+        groups = [] if group else list(dict.fromkeys(part.name for part in character.meshes))
         garments = [_garment(file, character, allow_outside) for file in clothes or ()]
         given = None if skeleton is None else _skeleton(skeleton, allow_outside)
         keeps_skeleton = reweight or (any(part.skin for part in character.meshes) and not (hints or given))
@@ -84,6 +87,10 @@ def rig(
             for garment in garments if keeps_skeleton else ():
                 character = rigging.transfer_weights(character, garment, influences=influences)
         save(character, output)
+    if len(groups) > 1 and not keeps_skeleton:
+        more = f" and {len(groups) - _GROUPS_NAMED} more" * (len(groups) > _GROUPS_NAMED)
+        names = ", ".join(groups[:_GROUPS_NAMED]) + more
+        say(f"note: all {len(groups)} groups were rigged ({names}); --group NAME takes only those that you name")
     _report(character, output)
 
 
