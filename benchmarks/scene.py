@@ -1,11 +1,13 @@
 """A scene of 50,000 characters with nine tenths out of view, beside the same scene all in view at full detail.
 
-A frame is `World.advance` and `World.shown`, in CPU time over all threads. Nothing is drawn.
+A frame is `World.advance` and `World.shown`, in CPU time over all threads. Nothing is drawn. Those out of view sleep
+and catch up later, so their worlds first run until that is in its steady state, and times are means, not minima.
 
 uv run python benchmarks/scene.py
 """
 
 import math
+import statistics
 import time
 
 from timing import machine
@@ -14,7 +16,8 @@ import supple
 from supple.graph import Blend1D, FootLock
 from supple.scene import Camera, Crowd, Detail, Scene, World
 
-COUNT, STEP, ROUNDS = 50_000, 1 / 60, 15
+COUNT, STEP, ROUNDS = 50_000, 1 / 60, 30
+WARM_UP = 2.5  # seconds, which is more than the longest sleep
 SIDE = 335.0  # metres of the square that they stand in
 
 HERO = supple.animate("mannequin", "walk", "run")
@@ -46,7 +49,10 @@ def world_of(camera: Camera, detail: Detail | bool, offset: float, modifiers: li
         detail=detail,
     )
     world = World(Scene([crowd, camera]))
-    world.advance(STEP + offset)
+    world.run_to(WARM_UP if detail else STEP)
+    world.advance(offset)
+    for _ in range(3):  # until the buffers are made
+        frame_seconds(world)
     return world
 
 
@@ -62,11 +68,11 @@ def main() -> None:
     for title, case in CASES.items():
         worlds = {name: world_of(*view, *case) for name, view in VIEWS.items()}
         rounds = [[frame_seconds(world) for world in worlds.values()] for _ in range(ROUNDS)]
-        least = [min(times) for times in zip(*rounds, strict=True)]
+        means = [statistics.fmean(times) for times in zip(*rounds, strict=True)]
         print(f"{title:34}{'shown':>8}{'ms':>8}{'share':>8}  (target 0.25)")
-        for (name, world), seconds in zip(worlds.items(), least, strict=True):
+        for (name, world), seconds in zip(worlds.items(), means, strict=True):
             shown = sum(len(getattr(thing, "ids", ())) for thing in world.shown())
-            print(f"  {name:32}{shown:8,}{1e3 * seconds:8.1f}{seconds / least[0]:8.2f}")
+            print(f"  {name:32}{shown:8,}{1e3 * seconds:8.1f}{seconds / means[0]:8.2f}")
 
 
 if __name__ == "__main__":

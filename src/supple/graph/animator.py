@@ -107,9 +107,12 @@ class Animator:
         """
         if not isinstance(dt, _NUMBERS) or not 0 <= dt <= _LONGEST_STEP:
             raise InvalidValueError(f"dt must be a number of seconds from 0 to {_LONGEST_STEP:g}, not {dt!r}")
+        return self._step(float(dt), None if posed is None else mask_of(posed, self._source.ids))
+
+    def _step(self, dt: float, chosen: Bools | None, watched: Bools | None = None) -> Frame:
+        """Pose the `chosen`. Those who are not `watched` may sleep until something asks after them."""
         self.params._check()
-        source, dt = self._source, float(dt)
-        engine, chosen = source.engine, None if posed is None else mask_of(posed, source.ids)
+        source, engine = self._source, self._source.engine
         rows = None if chosen is None or chosen.all() else np.flatnonzero(chosen)
         for i, (matching, slot) in enumerate(engine.program.matchers, len(self.modifiers)):
             slots = engine.crowd.state[:, slot : slot + at.MATCH_SLOTS]
@@ -118,6 +121,8 @@ class Animator:
         source.rows, draws = rows, rows is None and not self.modifiers
         if self._targets:
             self._targets.step(engine, source.ids, dt, draws)
+        elif rows is not None and watched is not None:
+            engine.doze(dt, watched)
         else:
             engine.step(dt, draws)
         if rows is not None and self.modifiers:
@@ -179,7 +184,7 @@ class Animator:
         engine = self._source.engine
         if name not in list(engine.program.triggers):
             raise unknown_name("trigger", name, engine.program.triggers)
-        engine.crowd.parameters[self._rows(who), engine.program.triggers[name]] = 1
+        engine.unsettled.parameters[self._rows(who), engine.program.triggers[name]] = 1
 
     def state(self, machine: str | None = None) -> NDArray[np.str_]:
         """(count,): the name of the state that each is in or is going to; of the outermost machine, or a named one."""
@@ -351,9 +356,10 @@ class Animator:
 
     def _context(self, dt: float, skipped: Bools | None = None) -> Context:
         """Motion matching skips nobody, so only modifiers are told who was `skipped`."""
-        contacts = self._source.engine.crowd.state[:, at.CONTACTS : at.CONTACTS + 2]
+        state = self._source.engine.unsettled.state  # whoever is posed has been woken by the time that this is read
+        placement, contacts = placement_in(state, at.PLACE), state[:, at.CONTACTS : at.CONTACTS + 2]
         teleported = self._teleported if skipped is None else self._teleported | skipped
-        return Context(dt=dt, time=self.time, placement=self.placement, contacts=contacts, teleported=teleported)
+        return Context(dt=dt, time=self.time, placement=placement, contacts=contacts, teleported=teleported)
 
     def _rows(self, who: ArrayLike | None) -> Ints:
         return rows_of(who, self._source.ids)

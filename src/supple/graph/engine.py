@@ -9,16 +9,26 @@ import numpy as np
 
 from supple.graph import layout as at
 from supple.graph.compiler import Program
+from supple.graph.naps import allows_naps, naps_for
 from supple.graph.tables import padded
 from supple.maths import workers
-from supple.maths.arrays import LANES, Floats, Ints
+from supple.maths.arrays import LANES, Bools, Floats, Ints
 from supple.model import PoseBuffers, Skeleton
 
 _LEAST_CHUNK = 128  # characters; fewer are done before another thread could wake
+_LEAST_ROWS = 1024  # of a chosen few, for whom the cost of each call counts
 
 
 class Engine:
-    """Runs a `program` for characters who are all new. The placement follows the travel along the axes in `moves`."""
+    """Runs a `program` for characters who are all new. The placement follows the travel along the axes in `moves`.
+
+    Attributes:
+        unsettled: the arrays of `crowd` with nobody woken, so that a sleeper's state and ops are out of date.
+        last_dt: of the last step in which any could sleep.
+    """
+
+    _is_dozing: bool  # whether anyone may be asleep
+    _is_disturbed: bool  # whether `crowd` has been asked for since the last `doze`
 
     def __init__(self, program: Program, skeleton: Skeleton, moves: Sequence[bool], threads: int) -> None:
         from supple.graph import step_kernels
@@ -53,7 +63,28 @@ class Engine:
             )
             for _ in range(threads)
         ]
-        self.crowd = self.newcomers(0)
+        self.crowd, self._allows_naps = self.newcomers(0), allows_naps(self.logic)
+
+    @property
+    def crowd(self) -> at.Crowd:
+        """Everyone's arrays, to read or to change. Whoever sleeps is first brought up to date."""
+        if self._is_dozing:
+            self._is_dozing = False
+            self._rouse(np.arange(len(self.unsettled.state)))
+        self._is_disturbed = True
+        return self.unsettled
+
+    @crowd.setter
+    def crowd(self, crowd: at.Crowd) -> None:
+        self.unsettled, self._is_dozing, self._is_disturbed = crowd, False, True
+        self._naps: at.Naps | None = None
+        self.last_dt = self._clock = 0.0
+
+    @property
+    def naps(self) -> at.Naps:
+        """Who sleeps, and what each owes."""
+        self._naps = self._naps or naps_for(self.logic, self.unsettled)
+        return self._naps
 
     def __reduce__(self) -> tuple[object, ...]:
         """A copy is made anew, since kernels rely on where its arrays begin."""
@@ -83,6 +114,24 @@ class Engine:
         else:
             self._share(lambda own, *span: kernel(logic, poses, crowd, own, dt, draws, *span))
 
+    def doze(self, dt: float, watched: Bools) -> None:
+        """Move on those who are `watched`. The others may sleep, for as long as one long step would be the same."""
+        from supple.graph import nap_kernels
+
+        if self._is_disturbed or not self._allows_naps:  # whoever wanted them all a step ago will want them again
+            self.step(dt, False)
+            self._is_disturbed = False
+            return
+        rows = np.empty(len(watched), np.int64)
+        count = nap_kernels.doze(self.naps, self.unsettled.parameters, watched, dt, self.last_dt, rows)
+        self._rouse(rows[:count], watched, dt)
+        self._is_dozing, self.last_dt, self._clock = True, dt, self._clock + dt
+
+    def wake(self, rows: Ints) -> None:
+        """Bring some characters, each named once, up to date."""
+        if self._is_dozing and len(sleepers := rows[self.naps.asleep[rows]]):
+            self._rouse(sleepers)
+
     def write_poses(self, buffers: PoseBuffers) -> None:
         """Every character's pose as of the last step."""
         arrays = buffers.translations, buffers.rotations, buffers.scales, buffers.weights
@@ -98,6 +147,12 @@ class Engine:
         from supple.graph import sparing_kernels
 
         self._share_rows(sparing_kernels.show, rows)
+
+    def exhibit(self, rows: Ints, anew: Bools, out: Floats) -> None:
+        """Some characters' matrices, into `out` (row,): worked out `anew` (row,) for it alone, or else copied."""
+        from supple.graph import sparing_kernels
+
+        self._share_rows(sparing_kernels.exhibit, rows, anew, out)
 
     def poses_of(self, rows: Ints) -> PoseBuffers:
         """(row,): some characters' poses as of the last step."""
@@ -119,8 +174,9 @@ class Engine:
         """(row,) twice: the entry that each of some characters mostly plays, or -1, and the time within it."""
         from supple.graph import sparing_kernels
 
+        self.wake(rows)
         found, times = np.empty(len(rows), np.int64), np.empty(len(rows))
-        sparing_kernels.leading(self.logic.entries, self.crowd.state, self.crowd.ops, rows, found, times)
+        sparing_kernels.leading(self.logic.entries, self.unsettled.state, self.unsettled.ops, rows, found, times)
         return found, times
 
     def events(self) -> tuple[Ints, Floats]:
@@ -134,18 +190,31 @@ class Engine:
             list_events(*known, found, shares)
         return found, shares
 
+    def _rouse(self, rows: Ints, watched: Bools | None = None, dt: float = -1.0) -> None:
+        """Have some characters pay what they owe; and then take a step of `dt`, if there is one."""
+        from supple.graph.nap_kernels import rouse
+
+        known, times = (self.logic, self.poses, self.unsettled), (self.last_dt, dt, self._clock)
+        naps, watched = self.naps, np.empty(0, bool) if watched is None else watched
+
+        def job(thread: int, first: int, end: int) -> None:
+            rouse(*known, self._scratch[thread], naps, rows[first:end], watched, times)
+
+        workers.share(job, len(rows), self.threads, _LEAST_ROWS)
+
     def _share(self, job: Callable[..., None]) -> None:
         """Call `job(scratch, first, end)` over all characters."""
         count, scratch = len(self.crowd.state), self._scratch
         workers.share(lambda thread, first, end: job(scratch[thread], first, end), count, self.threads, _LEAST_CHUNK)
 
-    def _share_rows(self, kernel: Callable[..., None], *arrays: Ints | Floats) -> None:
+    def _share_rows(self, kernel: Callable[..., None], rows: Ints, *arrays: Bools | Floats) -> None:
         """Call a kernel of `sparing_kernels` over its rows and the arrays that go with them."""
+        self.wake(rows)
 
         def job(thread: int, first: int, end: int) -> None:
-            kernel(self.poses, self.crowd, self._scratch[thread], *(array[first:end] for array in arrays))
+            kernel(self.poses, self.unsettled, self._scratch[thread], *(a[first:end] for a in (rows, *arrays)))
 
-        workers.share(job, len(arrays[0]), self.threads, _LEAST_CHUNK)
+        workers.share(job, len(rows), self.threads, _LEAST_ROWS)
 
 
 def aligned_empty(shape: tuple[int, ...]) -> Floats:

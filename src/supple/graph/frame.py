@@ -83,7 +83,7 @@ class Frame:
     @cached_property
     def matrices(self) -> Floats:
         """(count, joint, 4, 4) in model space, for column vectors. Each is stored column by column, as OpenGL's are."""
-        return _read_only(self._live.engine.crowd.matrices.swapaxes(2, 3))
+        return _read_only(self._live.engine.unsettled.matrices.swapaxes(2, 3))
 
     @cached_property
     def pose(self) -> Pose:

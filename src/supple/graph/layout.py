@@ -95,6 +95,19 @@ class Crowd(NamedTuple):
     matrices: Floats  # (character, joint, column, row)
 
 
+class Naps(NamedTuple):
+    """Of characters who sleep through steps. The first axis is the character, but for the last two arrays."""
+
+    asleep: NDArray[Any]  # whether it has yet to take the last step
+    owed: Floats  # and how many seconds before that one
+    calm: Floats  # the seconds that it may owe in all
+    speeds: Floats  # the most that its speed can be meanwhile
+    parameters: Floats  # as they were when it fell asleep
+    places: Floats  # (character, 3) likewise, close together
+    top_speeds: Floats  # (entry,) of its travel
+    turns: NDArray[Any]  # (entry,) whether its travel has any
+
+
 class Scratch(NamedTuple):
     """One thread's."""
 

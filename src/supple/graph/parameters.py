@@ -24,7 +24,7 @@ class Parameters(Mapping[str, Floats]):
     def __getitem__(self, name: str) -> Floats:
         if name not in self._columns:
             raise unknown_name("parameter", name, self._columns)
-        return self._engine.crowd.parameters[:, self._columns[name]]
+        return self._engine.unsettled.parameters[:, self._columns[name]]
 
     def __setitem__(self, name: str, values: ArrayLike) -> None:
         column, values = self[name], finite(f"parameter {name!r}", values, np.float64)
@@ -46,7 +46,7 @@ class Parameters(Mapping[str, Floats]):
 
     def _check(self) -> None:
         """Refuse values that would lead a kernel astray. It runs every step, so it makes no temporary array."""
-        if not self._engine.kernels.all_below(self._engine.crowd.parameters, LARGEST):
+        if not self._engine.kernels.all_below(self._engine.unsettled.parameters, LARGEST):
             for name, column in self.items():
                 if len(wrong := np.flatnonzero(~(np.abs(column) < LARGEST))):
                     raise InvalidValueError(

@@ -2,11 +2,14 @@
 
 from supple.graph import blend_kernels as blends
 from supple.graph import layout as at
+from supple.graph.fetch_kernels import fetch
 from supple.graph.layout import Crowd, Poses, Records, Scratch
 from supple.graph.step_kernels import _draw, _shown
 from supple.maths import simd
-from supple.maths.arrays import Floats, Ints
+from supple.maths.arrays import LANES, Bools, Floats, Ints
 from supple.maths.jit import kernel
+
+_AHEAD = 2  # characters
 
 
 @kernel
@@ -16,6 +19,21 @@ def show(poses: Poses, crowd: Crowd, scratch: Scratch, rows: Ints) -> None:
         _shown(poses, crowd, scratch, character)
         _draw(poses, crowd, scratch, character)
     simd.fence(crowd.matrices)
+
+
+@kernel
+def exhibit(poses: Poses, crowd: Crowd, scratch: Scratch, rows: Ints, anew: Bools, out: Floats) -> None:
+    """Their matrices, into `out`, which begins on a cache line: worked out `anew`, or else as they stand."""
+    for i, character in enumerate(rows):
+        fetch(crowd.state, rows, i + _AHEAD)
+        fetch(crowd.ops, rows, i + _AHEAD)
+        if anew[i]:
+            _shown(poses, crowd, scratch, character)
+            blends.to_matrices(poses, scratch.rows[0], scratch.local, scratch.matrices)
+        source, target = scratch.matrices if anew[i] else crowd.matrices[character], out[i]
+        for j in range(0, target.size, LANES):
+            simd.stream(target, j, simd.load8(source, j))
+    simd.fence(out)
 
 
 @kernel

@@ -26,28 +26,34 @@ def step(
 ) -> None:
     """Move these characters on by `dt`; and if it `draws`, work out their matrices."""
     for character in range(first, end):
-        state, parameters, ops = crowd.state[character], crowd.parameters[character], crowd.ops[character]
-        last, inertia = int(state[at.TICK]) & 1, 0.0
-        if logic.decides:
-            count, inertia = walk(logic, state, parameters, 0.0, logic.decides, scratch.visits, scratch.ops)
-            inertia *= state[at.OP_COUNTS + last] > 0  # nothing has been shown yet
-            if inertia:
-                _leave(poses, state, ops, scratch, count, crowd.offsets[character], inertia)
-        count = walk(logic, state, parameters, dt, dt < 0, scratch.visits, ops[1 - last])[0]
-        state[at.OP_COUNTS + 1 - last] = count
-        state[at.TICK] += 1
-        if inertia and dt > 0:
-            _add_velocity(poses, state, ops, scratch, crowd.offsets[character], -1 / dt)
-        _travel(logic, state, ops[1 - last, :count], scratch.sums, dt, inertia > 0)
-        if state[at.SPRING_TIME] > 0:
-            _decay(state, crowd.offsets[character], dt)
-        state[at.LAST_DT] = dt
-        for trigger in logic.triggers:
-            parameters[trigger] = parameters[trigger] == WAITING
+        advance(logic, poses, crowd, scratch, dt, character)
         if draws:
             _shown(poses, crowd, scratch, character)
             _draw(poses, crowd, scratch, character)
     simd.fence(crowd.matrices)
+
+
+@inline
+def advance(logic: Logic, poses: Poses, crowd: Crowd, scratch: Scratch, dt: float, character: int) -> None:
+    """Move one character on by `dt`."""
+    state, parameters, ops = crowd.state[character], crowd.parameters[character], crowd.ops[character]
+    last, inertia = int(state[at.TICK]) & 1, 0.0
+    if logic.decides:
+        count, inertia = walk(logic, state, parameters, 0.0, logic.decides, scratch.visits, scratch.ops)
+        inertia *= state[at.OP_COUNTS + last] > 0  # nothing has been shown yet
+        if inertia:
+            _leave(poses, state, ops, scratch, count, crowd.offsets[character], inertia)
+    count = walk(logic, state, parameters, dt, dt < 0, scratch.visits, ops[1 - last])[0]
+    state[at.OP_COUNTS + 1 - last] = count
+    state[at.TICK] += 1
+    if inertia and dt > 0:
+        _add_velocity(poses, state, ops, scratch, crowd.offsets[character], -1 / dt)
+    _travel(logic, state, ops[1 - last, :count], scratch.sums, dt, inertia > 0)
+    if state[at.SPRING_TIME] > 0:
+        _decay(state, crowd.offsets[character], dt)
+    state[at.LAST_DT] = dt
+    for trigger in logic.triggers:
+        parameters[trigger] = parameters[trigger] == WAITING
 
 
 @kernel

@@ -8,20 +8,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from supple.errors import InvalidValueError
-from supple.graph import Animator
+from supple.graph import Animator, Frame
+from supple.graph import layout as at
+from supple.graph.frame import placement_in
 from supple.graph.motion import Motion
 from supple.maths import vector
-from supple.maths.arrays import Bools, Floats, Ints
+from supple.maths.arrays import Floats, Ints
 from supple.model import Clip, Placement
 from supple.model.clip import keyed
-from supple.model.fields import trusted
 from supple.scene.acting.troupe import Troupe
 from supple.scene.clock import Tick
 from supple.scene.detail import Detail
 from supple.scene.system import Distant, Drawable, Posed, Shown, Viewpoint
 
 if TYPE_CHECKING:
-    from supple.scene.detail_kernels import Sight
+    from supple.scene.detail_kernels import Sight, Verdict
     from supple.scene.world import World
 
 _TURN = math.radians(3)  # by which a camera may turn in a step, and all that it then sees is posed already
@@ -50,21 +51,32 @@ class SparingTroupe(Troupe):
         self._detail, self._world, self._kernels = detail, world, detail_kernels
         self._view: Viewpoint | None = None  # by which the last step went
         self._ids, self._levels = np.empty(0, np.int64), np.empty((0, detail_kernels.LEVEL_WIDTH))
+        self._verdict = detail_kernels.Verdict(*np.zeros((5, 0), bool))
+        self._exhibit: tuple[Frame, Verdict, Floats] | None = None  # the matrices that were last shown
         self._held: set[int] = set()  # rows whose joints carry something
         self._clips: dict[Motion, Clip] = {}
         self._reaches: dict[Motion, float] = {}
         character = animator.character
         points = np.concatenate([character.skeleton.rest.positions(), *(m.positions for m in character.deform())])
+        # The close ones' matrices go straight to where they are shown, unless more is made of their poses.
+        self._is_plain = not (animator.modifiers or character.skeleton.morph_names)
         self._size, self._rest_reach = float(np.ptp(points, axis=0).max()) or 1.0, float(vector.length(points).max())
 
     def step(self, tick: Tick) -> None:
         """See `Troupe`. The camera steps later, so this goes by where it was a step ago."""
         self._follow_roster()
-        self._view, posed = self._world.viewpoint, None
-        if self._view:
-            posed, self._meshes, self._cards = self._judged(self._view, self._levels, tick.dt)
-            posed[[row for row in self._held if row < len(posed)]] = True
-        self._frame = self.animator.step(tick.dt, posed)
+        self._view = self._world.viewpoint
+        if self._view is None:
+            super().step(tick)
+            return
+        self._verdict = verdict = self._judged(self._view, self._levels, tick.dt)
+        if self._is_plain and not verdict.meshes.all():
+            verdict.posed[:] &= ~verdict.close
+        else:
+            verdict.close[:] = False
+        held = [row for row in self._held if row < len(verdict.posed)]
+        verdict.posed[held] = verdict.watched[held] = True
+        self._frame = self.animator._step(float(tick.dt), verdict.posed, verdict.watched)
 
     def joint_matrix(self, row: int, joint: int) -> Floats:
         """See `Troupe`. From then on that character is always posed, since what it carries may be in view."""
@@ -80,22 +92,35 @@ class SparingTroupe(Troupe):
 
     def shown(self) -> list[Drawable]:
         """The meshes; and the billboards, if there may be any."""
-        frame, character, view = self.frame, self.animator.character, self._world.viewpoint
+        frame, view = self.frame, self._world.viewpoint
         if view is None:
             return super().shown()
         self._follow_roster()
-        if self._view and self._is_within_margins(view, self._view):
-            levels, meshes, cards = self._levels, self._meshes, self._cards
-        else:  # judged afresh and then forgotten, so that being looked at changes nothing
-            levels = self._levels.copy()
-            _, meshes, cards = self._judged(view, levels, 0.0)
-            self.animator.pose(meshes)
-        rows, solid = slice(None) if meshes.all() else np.flatnonzero(meshes), levels[:, self._kernels.SOLID]
-        matrices = frame.matrices[rows]
+        if not (self._view and self._is_within_margins(view, self._view)):
+            levels = self._levels.copy()  # judged afresh and then forgotten, so that being looked at changes nothing
+            verdict = self._judged(view, levels, 0.0)
+            verdict.close[:] = False
+            self.animator.pose(verdict.meshes)
+            return self._drawables(frame, verdict, levels)
+        return self._drawables(frame, self._verdict, self._levels)
+
+    def _drawables(self, frame: Frame, verdict: Verdict, levels: Floats) -> list[Drawable]:
+        character, solid = self.animator.character, levels[:, self._kernels.SOLID]
+        rows, far = np.flatnonzero(verdict.meshes), np.flatnonzero(verdict.cards)
+        matrices = frame.matrices if len(rows) == len(levels) else self._matrices(frame, rows, verdict)
         weights = frame.pose.weights[rows] if character.skeleton.morph_names else matrices[:, 0, 0, :0]
-        opacity, far = solid[rows].copy() if (meshes & cards).any() else None, np.flatnonzero(cards)
-        near = Shown(character, frame.ids[rows], matrices, weights, self._placed(rows), opacity)
+        opacity = solid[rows] if verdict.meshes[far].any() else None
+        near = Shown(character, frame.ids[rows], matrices, weights, self._placed(rows), opacity, self._store)
         return [near, self._distant(far, 1 - solid[far])] if self._detail.billboard else [near]
+
+    def _matrices(self, frame: Frame, rows: Ints, verdict: Verdict) -> Floats:
+        """(row, joint, 4, 4). Between steps, each step's are asked for twice."""
+        if not self._exhibit or self._exhibit[0] is not frame or self._exhibit[1] is not verdict:
+            self._exhibit = None  # so that its memory may be used again
+            matrices = self._store.empty((len(rows), *frame.matrices.shape[1:]))
+            self.animator._source.engine.exhibit(rows, verdict.close[rows], matrices.swapaxes(2, 3))
+            self._exhibit = frame, verdict, matrices
+        return self._exhibit[2]
 
     @property
     def _motions(self) -> list[Motion]:
@@ -108,10 +133,11 @@ class SparingTroupe(Troupe):
             levels = np.zeros((len(ids), self._kernels.LEVEL_WIDTH))
             levels[now] = self._levels[then]
             self._ids, self._levels, self._view = ids, levels, None
+            self._verdict = self._kernels.Verdict(*np.tile(levels[:, self._kernels.SEEN] > 0, (5, 1)))
 
-    def _placed(self, rows: Ints | slice) -> Placement:
-        placement = self.frame.placement
-        return trusted(Placement, translation=placement.translation[rows], heading=placement.heading[rows])
+    def _placed(self, rows: Ints) -> Placement:
+        """Of some who are awake; `frame.placement` would wake everyone."""
+        return placement_in(self.animator._source.engine.unsettled.state[rows, : at.STEP_TRAVEL], at.PLACE)
 
     def _distant(self, rows: Ints, opacity: Floats) -> Distant:
         entries, times = self.animator._source.engine.leading(rows)
@@ -128,12 +154,15 @@ class SparingTroupe(Troupe):
             self._clips[motion] = keyed(times, motion.poses[: len(times)], "on the spot")
         return self._clips[motion]
 
-    def _judged(self, view: Viewpoint, levels: Floats, dt: float) -> tuple[Bools, Bools, Bools]:
-        """(count,) thrice: who is to be posed, who is a mesh, and who a billboard."""
-        posed, meshes, cards = np.empty((3, len(levels)), bool)
-        state = self.animator._source.engine.crowd.state
-        self._kernels.judge(self._sight(view, dt), state, levels, posed, meshes, cards)
-        return posed, meshes, cards
+    def _judged(self, view: Viewpoint, levels: Floats, dt: float) -> Verdict:
+        """Whoever may be in view is woken first, so that it is judged by where it truly is."""
+        engine, sight = self.animator._source.engine, self._sight(view, dt)
+        verdict = self._kernels.Verdict(self._verdict.meshes | self._verdict.cards, *np.zeros((4, len(levels)), bool))
+        self._kernels.watch(sight, engine.unsettled.state, engine.naps, engine.last_dt, verdict.watched)
+        rows = np.flatnonzero(verdict.watched)
+        engine.wake(rows)
+        self._kernels.judge(sight, engine.unsettled.state, rows, levels, verdict)
+        return verdict
 
     def _sight(self, view: Viewpoint, dt: float) -> Sight:
         detail, halves = self._detail, np.minimum(_half_angles(view) + _TURN, math.pi / 2)

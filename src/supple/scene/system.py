@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, ClassVar, Protocol, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from supple.model import Character, Clip, Placement, Pose
 from supple.model.fields import trusted
 from supple.scene.clock import Tick
 from supple.scene.fields import Checked
+from supple.scene.matrix_store import MatrixStore, mixed
 
 if TYPE_CHECKING:
     from supple.scene.world import World
@@ -85,6 +86,7 @@ class Shown:
         weights: (count, morph).
         placement: (count,).
         opacity: (count,) below 1 for those that are fading in or out; or None.
+        store: where its copies are made. A system that shows many gives the same one each time.
     """
 
     character: Character
@@ -93,28 +95,34 @@ class Shown:
     weights: Floats
     placement: Placement
     opacity: Floats | None = None
+    store: MatrixStore = field(default_factory=MatrixStore, repr=False)
 
     def kept(self) -> Self:
         """See `Drawable`."""
-        placement = Placement(self.placement.translation, self.placement.heading)
-        return replace(
-            self, ids=self.ids.copy(), matrices=self.matrices.copy(), weights=self.weights.copy(), placement=placement
-        )
+        translation, heading = np.array(self.placement.translation), np.array(self.placement.heading)
+        placement = trusted(Placement, translation=translation, heading=heading)
+        matrices = self.store.gathered(self.matrices, np.arange(len(self.matrices)))
+        return replace(self, ids=self.ids.copy(), matrices=matrices, weights=self.weights.copy(), placement=placement)
 
     def after(self, earlier: Self, blend: float) -> Self:
         """See `Drawable`. One that was not in view before is shown as it is."""
-        _, now, then = np.intersect1d(self.ids, earlier.ids, assume_unique=True, return_indices=True)
+        rows = _rows_among(self.ids, earlier.ids)
+        translation = mixed(self.placement.translation, earlier.placement.translation, rows, blend)
+        heading = mixed(self.placement.heading, earlier.placement.heading, rows, blend, turns=True)
+        return replace(
+            self,
+            matrices=self.store.mixed(self.matrices, earlier.matrices, rows, blend),
+            weights=mixed(self.weights, earlier.weights, rows, blend),
+            placement=trusted(Placement, translation=translation, heading=heading),
+        )
 
-        def mixed(new: Floats, old: Floats, turn: bool = False) -> Floats:
-            out, change = np.array(new), new[now] - old[then]
-            out[now] -= (1 - blend) * ((change + np.pi) % (2 * np.pi) - np.pi if turn else change)
-            return out
 
-        translation = mixed(self.placement.translation, earlier.placement.translation)
-        heading = mixed(self.placement.heading, earlier.placement.heading, turn=True)
-        matrices, weights = mixed(self.matrices, earlier.matrices), mixed(self.weights, earlier.weights)
-        placement = trusted(Placement, translation=translation, heading=heading)
-        return replace(self, matrices=matrices, weights=weights, placement=placement)
+def _rows_among(ids: Ints, others: Ints) -> Ints:
+    """Where each of `ids` is among the rising `others`, or -1."""
+    if np.array_equal(ids, others):
+        return np.arange(len(ids))
+    rows = np.searchsorted(others, ids)
+    return np.where(np.append(others, -1)[rows] == ids, rows, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,9 +152,8 @@ class Distant:
 
     def after(self, earlier: Self, blend: float) -> Self:
         """See `Drawable`. Its pictures are too few for a step to show, so only its places are blended."""
-        _, now, then = np.intersect1d(self.ids, earlier.ids, assume_unique=True, return_indices=True)
-        places = np.array(self.placement.translation)
-        places[now] += (1 - blend) * (earlier.placement.translation[then] - places[now])
+        rows = _rows_among(self.ids, earlier.ids)
+        places = mixed(self.placement.translation, earlier.placement.translation, rows, blend)
         return replace(self, placement=trusted(Placement, translation=places, heading=self.placement.heading))
 
 

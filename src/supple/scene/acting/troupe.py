@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from supple.graph import Animator, Frame
 from supple.maths.arrays import Floats
 from supple.scene.clock import Tick
+from supple.scene.matrix_store import MatrixStore
 from supple.scene.system import Drawable, Posed, Shown
 
 
@@ -16,7 +17,7 @@ class Troupe:
     """The characters of one part, each worked out in full at every step."""
 
     def __init__(self, animator: Animator) -> None:
-        self.animator = animator
+        self.animator, self._store = animator, MatrixStore()
         self._frame: Frame | None = None
 
     @property
@@ -44,7 +45,7 @@ class Troupe:
         frame, character = self.frame, self.animator.character
         has_morphs = bool(character.skeleton.morph_names)  # without them, the local poses need not be worked out
         weights = frame.pose.weights if has_morphs else frame.matrices[:, 0, 0, :0]
-        return [Shown(character, frame.ids, frame.matrices, weights, frame.placement)]
+        return [Shown(character, frame.ids, frame.matrices, weights, frame.placement, store=self._store)]
 
     def posed(self) -> list[Posed]:
         """See `System`."""
