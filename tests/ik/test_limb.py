@@ -239,6 +239,23 @@ def test_real_legs_whose_feet_may_be_loose(name):
     assert vector.length(next(shins)) == pytest.approx(vector.length(next(shins))[0], rel=1e-4)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(
+    ("name", "wrong", "words"),
+    [
+        *((name, wrong, "finite") for name in ("positions", "rotations", "pole") for wrong in (np.nan, -np.inf)),
+        *((name, wrong, "within") for name in ("positions", "pole") for wrong in (2e9, -2e9)),
+        *(("rotations", wrong, "unit") for wrong in (0, 1e30)),
+    ],
+)
+def test_one_bad_goal_in_a_batch_is_refused(name, wrong, words, dtype):
+    goals = {"positions": -Y / 2, "rotations": quaternion.IDENTITY, "pole": Z}
+    goals = {key: np.tile(goal, (20, 1)).astype(dtype) for key, goal in goals.items()}
+    goals[name][13, -1] = wrong
+    with pytest.raises(InvalidValueError, match=f"{name} must be {words}"):
+        solve(stick(), **goals)
+
+
 def test_what_is_no_limb_is_refused():
     robot = Skeleton(list("abcd"), range(-1, 3), [Y] * 4, limits={"b": KNEE, "c": KNEE})
     for chain, reason in (

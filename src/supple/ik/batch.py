@@ -17,7 +17,7 @@ from supple.ik.iterative.mechanism import Mechanism
 from supple.ik.iterative.work import Settings, Stride, Task
 from supple.ik.result import Result
 from supple.maths import vector, workers
-from supple.maths.arrays import Floats, check_rotations, finite, whole
+from supple.maths.arrays import Floats, check_rotations, finite, floats, whole
 from supple.model import Pose
 from supple.model.pose import assemble
 from supple.model.posing import replaced
@@ -132,18 +132,18 @@ def reshaped(pose: Pose, shape: tuple[int, ...]) -> Pose:
 
 
 def points(what: str, given: ArrayLike) -> Floats:
-    """Checked points (..., 3)."""
+    """Checked points (..., 3), which stay float32 if they are."""
     array = _vectors(what, given, 3)
-    if not np.abs(array).max(initial=0) <= _FURTHEST:
+    if array.size and not -_FURTHEST <= array.min() <= array.max() <= _FURTHEST:
         finite(what, array, np.float64)
         raise InvalidValueError(f"{what} must be within {_FURTHEST:g} m of the origin")
     return array
 
 
 def turns(what: str, given: ArrayLike) -> Floats:
-    """Checked quaternions (..., 4)."""
+    """Checked quaternions (..., 4), which stay float32 if they are."""
     array = _vectors(what, given, 4)
-    if array.ndim > 1 or not 0.5 < math.hypot(*array.tolist()) < 2:  # spares a single goal the cost of NumPy's calls
+    if not _near_unit(array):
         check_rotations(what, finite(what, array, np.float64))
     return array
 
@@ -155,11 +155,21 @@ def time_step(dt: float | None) -> float:
     return math.inf if dt is None else float(dt)
 
 
+def _near_unit(quaternions: Floats) -> bool:
+    """A quick test that the usual ones pass, and none that holds a NaN."""
+    if quaternions.ndim == 1:
+        return 0.5 < math.hypot(*quaternions.tolist()) < 2
+    with np.errstate(over="ignore", invalid="ignore"):
+        parts = np.square(quaternions)
+        squares = parts[..., 0] + parts[..., 1] + parts[..., 2] + parts[..., 3]
+    return not squares.size or bool(0.25 < squares.min() <= squares.max() < 4)
+
+
 def _vectors(what: str, given: ArrayLike, width: int) -> Floats:
     if given is None:
         raise InvalidValueError(f"{what} must be an array (..., {width}), not None")
     is_float = isinstance(given, np.ndarray) and given.dtype.kind == "f"
-    array = np.asarray(given, np.float64) if is_float else finite(what, given, np.float64)
+    array = floats(given) if is_float else finite(what, given, np.float64)
     if array.shape[-1:] != (width,):
         raise InvalidValueError(f"{what} must have shape (..., {width}), not {array.shape}")
     return array

@@ -133,8 +133,9 @@ def _two_bone(
         raise InvalidValueError(f"softness must be from 0 up to 1, not {softness:g}")
     rows = {name: batch.rows(array, 1) for name, array in given.items()}
     start = batch.start if batch.values is None else batch.mechanism.posed(batch.start, batch.values)
-    flat = reshaped(replaced(start, batch.shape), (math.prod(batch.shape),)) if start.shape else start
-    posed, error, angle = limb.solve(chain, flat, rows["positions"], rows.get("rotations"), rows.get("pole"), softness)
+    if start.shape not in ((), flat := (math.prod(batch.shape),)):
+        start = reshaped(replaced(start, batch.shape), flat)
+    posed, error, angle = limb.solve(chain, start, rows["positions"], rows.get("rotations"), rows.get("pole"), softness)
     error, angle = error.reshape(batch.shape), angle.reshape(batch.shape)
     reached = (error <= settings.tolerance) & (angle <= settings.angle_tolerance)
     return Result(reached, error, angle, chain._mechanism, batch.start, lambda: reshaped(posed(), batch.shape))

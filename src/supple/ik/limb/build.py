@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from supple.errors import InvalidValueError
-from supple.ik.limb.kernels import Build
+from supple.ik.limb.kernels import Build, Marks
 from supple.ik.limb.socket_kernels import NARROWEST, Socket
 from supple.maths import quaternion, transform, vector
 from supple.maths.arrays import Floats, Ints, frozen
@@ -26,6 +26,7 @@ _FREE = Cone((1, 0, 0), -math.pi, math.pi, math.pi)
 _BOTH_WAYS = math.radians(45)  # a joint that folds less than this past straight only hyperextends
 _CLEAR_BEND = 0.15  # the sine of a bend that overrules the rest pose's
 _ANY_BEND = 1e-3
+_CACHE_LINE = 16  # floats
 
 _LIMBS: WeakKeyDictionary[Chain, Limb] = WeakKeyDictionary()
 
@@ -47,6 +48,7 @@ class Limb:
     joints: list[int]
     line: Ints
     signs: Floats
+    marks: Marks
     mirroring: Floats
     riders: dict[int, Limit]
     loose: bool
@@ -110,11 +112,22 @@ def _measured(skeleton: Skeleton, joints: list[int], offset: Floats) -> Limb:
         three,
         frozen(line, np.int64),
         frozen(signs, np.float64),
+        Marks(_marks(line, 3), _marks(line, 4)),
         mirroring.astype(np.float32),
         riders,
         loose,
         end,
     )
+
+
+def _marks(joints: list[int], width: int) -> Ints:
+    """A few of these joints' places in a row of floats, so that every other lies between two that are a line apart."""
+    places = sorted(joint * width + i for joint in joints for i in range(width))
+    marks = places[:1]
+    for place, following in zip(places[1:], [*places[2:], math.inf], strict=True):
+        if following - marks[-1] > _CACHE_LINE:
+            marks.append(place)
+    return frozen(marks, np.int64)
 
 
 def _middle(skeleton: Skeleton, joints: list[int], limits: dict[int, Limit]) -> int:

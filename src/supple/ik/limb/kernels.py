@@ -22,6 +22,7 @@ from supple.maths.lane_kernels import TINY, magnitude, most, normalized, signed,
 from supple.maths.simd import Lanes, anywhere, where
 
 _UNEVEN = 3e-5
+_AHEAD = 3 * LANES  # rows
 _SPARE_ROLL = 1.25  # since a wrist's axis is not quite its forearm's
 
 
@@ -39,6 +40,13 @@ class Build(NamedTuple):
     trusted_bend: float  # the sine of the least bend from which a middle joint with no limit takes its hinge; else 0
     both_ways: bool  # whether the middle joint may fold to either side of straight
     roll: float  # 1 or -1 if the middle joint's twist can stand in for the tip's, by whether their axes agree; else 0
+
+
+class Marks(NamedTuple):
+    """Places in a row of a pose's arrays, at least one in each cache line that the limb reads."""
+
+    vectors: Ints
+    quaternions: Ints
 
 
 class Goals(NamedTuple):
@@ -80,32 +88,48 @@ class _Start(NamedTuple):
 
 
 @kernel
-def solve(build: Build, line: Ints, signs: Floats, pose: Locals, goals: Goals, out: Solved) -> bool:
+def solve(build: Build, line: Ints, signs: Floats, marks: Marks, pose: Locals, goals: Goals, out: Solved) -> bool:
     """Each array of `pose` has one row or a row a limb. Gives whether some scale was uneven, which it ignores."""
     uneven, count, turning = False, len(goals.positions), len(goals.rotations) > 0
     alike = max(len(pose.translations), len(pose.rotations), len(pose.scales)) == 1
     step = count if alike else LANES
     for first in range(0, count, step):
-        _fetch(line, pose, first + LANES)
+        _fetch(pose, marks, first, 3)
         start = _read(build, line, signs, pose, first)
+        _fetch(pose, marks, first + 3, 2)
         uneven |= anywhere(most(start.base.uneven, most(start.upper.uneven, start.lower.uneven)))
         # With a rotation to meet, it is the wrist that is aimed.
         tip = start.lower.own if turning else _legal(build.tip, start.lower.own)[0]
         posture = _posture(build, start, start.unbent, start.lower.shift if turning else _to_end(start, tip))
+        _fetch(pose, marks, first + 5, 3)
         for row in range(first, first + step, LANES):
             _solve_eight(build, start, posture, tip, goals, row, out)
     return uneven
 
 
 @inline
-def _fetch(line: Ints, pose: Locals, first: int) -> None:
-    """A few joints of each pose are no pattern that the processor would foresee."""
-    for row in range(first, first + LANES):
-        for joint in line:
-            at = row * pose.rotations.shape[1] + joint
-            simd.prefetch(pose.translations, 3 * at * (len(pose.translations) > 1))
-            simd.prefetch(pose.rotations, 4 * at * (len(pose.rotations) > 1))
-            simd.prefetch(pose.scales, 3 * at * (len(pose.scales) > 1))
+def _fetch(pose: Locals, marks: Marks, first: int, count: int) -> None:
+    """Ask for rows ahead, which the processor would not foresee: a few at a time, since a long queue stalls it."""
+    _fetch_rows(pose.translations, marks.vectors, first + _AHEAD, count)
+    _fetch_rows(pose.rotations, marks.quaternions, first + _AHEAD, count)
+    _fetch_rows(pose.scales, marks.vectors, first + _AHEAD, count)
+
+
+@inline
+def _fetch_rows(array: Floats, marks: Ints, first: int, count: int) -> None:
+    if len(array) > 1:
+        for mark in marks:
+            for row in range(count):
+                simd.prefetch(array, (first + row) * array.shape[1] * array.shape[2] + mark)
+
+
+@inline
+def _vectors(array: Floats, row: int, joint: int) -> Vec:
+    """As `lanes.vectors`, but quicker for a row that all share, as scales mostly do."""
+    if len(array) > 1:
+        return lanes.vectors(array, row, joint)
+    shared: Vec = spread((array[0, joint, 0], array[0, joint, 1], array[0, joint, 2]))
+    return shared
 
 
 @inline
@@ -130,11 +154,11 @@ def _read(build: Build, line: Ints, signs: Floats, pose: Locals, row: int) -> _S
 def _link(line: Ints, signs: Floats, pose: Locals, row: int, first: int, last: int, scale: Vec) -> _Link:
     shift, turn, own, uneven = spread(ZERO), spread(NO_TURN), spread(NO_TURN), spread(0.0)
     for at in range(first, last + 1):
-        step = product(lanes.vectors(pose.translations, row, line[at]), scale)
+        step = product(_vectors(pose.translations, row, line[at]), scale)
         if at > first:
             turn = k.multiply(turn, own)
             step = k.rotate(turn, step)
-        r, s = lanes.quaternions(pose.rotations, row, line[at]), lanes.vectors(pose.scales, row, line[at])
+        r, s = lanes.quaternions(pose.rotations, row, line[at]), _vectors(pose.scales, row, line[at])
         own = r[0] * signs[at, 0], r[1] * signs[at, 1], r[2] * signs[at, 2], r[3]
         own, shift, scale = k.scale4(own, 1 / lanes.root(k.dot4(r, r))), plus(shift, step, 1.0), product(scale, s)
         x, y, z = magnitude(s[0]), magnitude(s[1]), magnitude(s[2])
@@ -177,6 +201,7 @@ def _solve_eight(build: Build, start: _Start, posture: Posture, tip: Quat, goals
     below = k.multiply(upper.turn, middle)
     miss = plus(k.rotate(root, plus(upper.shift, k.rotate(below, _to_end(start, tip)), 1.0)), goal, -1.0)
     simd.store(out.errors, row, lanes.root(k.dot(miss, miss)))
+    simd.store(out.chords, row, spread(0.0))
     if anywhere(unmet):
         got = k.multiply(k.multiply(root, below), k.multiply(lower.turn, tip))
         chord = k.add_scaled4(_beside(got, wanted), wanted, -1.0)

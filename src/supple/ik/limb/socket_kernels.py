@@ -84,14 +84,15 @@ def clamped(socket: Socket, turn: Quat) -> Quat:
 def swivelled(socket: Socket, turn: Quat, axis: Vec) -> Quat:
     """A `centred` turn carried on about a unit `axis` until it is legal, or as nearly so as that can make it."""
     spin = axis[0], axis[1], axis[2], 0.0
-    turn, going = _untwisted(socket, turn, spin), lanes.spread(1.0)
+    going = lanes.spread(1.0)
+    turn = _untwisted(socket, turn, spin, going)
     for _ in range(_SWIVELS):
         ahead = k.multiply(spin, turn)
         step = _swing_step(socket, turn, ahead)
         going = least(going, magnitude(step) - 3e-7)
         if not anywhere(going):
             break
-        stepped = _untwisted(socket, normalized(k.add_scaled4(turn, ahead, step)), spin)
+        stepped = _untwisted(socket, normalized(k.add_scaled4(turn, ahead, step)), spin, going)
         turn, going = where(going, stepped, turn), least(going, magnitude(k.dot4(stepped, ahead)) - 3e-7)
     return turn
 
@@ -102,15 +103,19 @@ def _over_twisted(socket: Socket, turn: Quat) -> Lanes:
 
 
 @inline
-def _untwisted(socket: Socket, turn: Quat, spin: Quat) -> Quat:
+def _untwisted(socket: Socket, turn: Quat, spin: Quat, going: Lanes) -> Quat:
     """Swivel until the twist is legal, in one step: the swivels of `turn` are the sums of it and `spin * turn`."""
-    over, (x, _, _, w) = _over_twisted(socket, turn), turn
+    over, (x, _, _, w) = least(_over_twisted(socket, turn), going), turn
     if not anywhere(over):
         return turn
+    sine, cosine = signed(socket.twist_sine, x), lanes.spread(socket.twist_cosine)
     # A twist that is wanted right behind the range is given up, so that it never flips from one end to the other.
-    held = least(2 * w / most(lanes.root(w * w + x * x) * socket.twist_cosine, TINY), 1.0)
-    sine, ahead = signed(socket.twist_sine * held, x), k.multiply(spin, turn)
-    cosine = where(1 - held, lanes.root(1 - sine * sine), socket.twist_cosine)
+    behind = (w * w + x * x) * socket.twist_cosine**2 - 3.9 * w * w + TINY  # with a margin, and no root to wait for
+    if anywhere(least(over, behind)):
+        held = least(2 * w / most(lanes.root(w * w + x * x) * socket.twist_cosine, TINY), 1.0)
+        sine = sine * held
+        cosine = where(1 - held, lanes.root(1 - sine * sine), cosine)
+    ahead = k.multiply(spin, turn)
     fit = normalized(k.add_scaled4(k.scale4(turn, ahead[0] * cosine - ahead[3] * sine), ahead, w * sine - x * cosine))
     strength = (w * ahead[0] - x * ahead[3]) * (1 / _WEAK_TWIST)
     share = least(strength * strength, 1.0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from supple.ik.limb.build import Limb
 
 _CORRECTIONS = 8
+_NO_GOALS = frozen(np.empty((0, 1, 3)), np.float32)
 
 
 def solve(
@@ -36,7 +38,8 @@ def solve(
     read = _attached(limb, start)
     arrays = Locals(*(rows(array, 2) for array in (read.translations, read.rotations, read.scales)))
     goals = kernels.Goals(_single(positions), _single(rotations), _single(pole), float(softness))
-    out = kernels.Solved(*(np.zeros(shape, np.float32) for shape in ((padded, 3, 4), padded, padded, (0, 1, 4))))
+    out = kernels.Solved(*(np.empty(shape, np.float32) for shape in ((padded, 3, 4), padded, padded, (0, 1, 4))))
+    run = functools.partial(kernels.solve, limb.build, limb.line, limb.signs, limb.marks, arrays)
 
     def pose() -> Pose:
         turned = np.broadcast_to(start.rotations, (count, *start.rotations.shape[-2:])).copy()
@@ -45,19 +48,21 @@ def solve(
         posed = replaced(start, (count,), rotations=turned)
         return _end_carried(limb, posed) if limb.loose else posed
 
-    uneven = count > 0 and kernels.solve(limb.build, limb.line, limb.signs, arrays, goals, out)
-    errors, aims = out.errors[:count], positions
+    uneven = count > 0 and run(goals, out)
+    errors = out.errors[:count]
+    aims = wanted = positions.astype(np.float64) if uneven else positions
     # An uneven scale shears the limb, which no closed form allows for: aim off by as much as it displaces the end.
     for _ in range(_CORRECTIONS * uneven):
-        out = out._replace(chords=np.zeros_like(out.chords), misses=np.empty((padded, 1, 4), np.float32))
-        kernels.solve(limb.build, limb.line, limb.signs, arrays, goals._replace(positions=_single(aims)), out)
-        misses = transform.apply(pose().matrices(limb.joints[2:])[:, 0], np.array(chain.offset)) - positions
+        out = out._replace(misses=np.empty((padded, 1, 4), np.float32))
+        run(goals._replace(positions=_single(aims)), out)
+        misses = transform.apply(pose().matrices(limb.joints[2:])[:, 0], np.array(chain.offset)) - wanted
         errors, aims = vector.length(misses), aims + out.misses[:count, 0, :3] - misses
-    return pose, errors.astype(np.float64), (4 * np.arcsin(out.chords[:count] / 2)).astype(np.float64)
+    angles = np.zeros(count) if rotations is None else (4 * np.arcsin(out.chords[:count] / 2)).astype(np.float64)
+    return pose, errors.astype(np.float64), angles
 
 
 def _single(goals: Floats | None) -> Floats:
-    return frozen(np.empty((0, 1, 3)) if goals is None else goals[:, None], np.float32)
+    return _NO_GOALS if goals is None else frozen(goals[:, None], np.float32)
 
 
 def _attached(limb: Limb, pose: Pose) -> Pose:
