@@ -11,7 +11,10 @@ from supple import ik
 from supple.graph import Animator, Blend1D, Blend2D, Layer, OneShot, Play, StateMachine, Transition
 from supple.scene import Actor, Camera, Crowd, Message, Motion, Scene, Steer, World, load_scene
 from supple.scene.acting import casting
+from supple.scene.acting.modifiers import Fitting, described
 from supple.scene.system import Shown
+from support.outside import corpus
+from support.solids import volume
 
 MOVE = 'motions = ["idle", "walk"]\ngraph = { blend = "speed", samples = [[0, "idle"], [1.4, "walk"]] }\n'
 TWO_STATES = """
@@ -290,9 +293,19 @@ def test_walking_up_terrain(world_of, how):
     assert 0 < lowest < 0.15
 
 
+@pytest.mark.filterwarnings("ignore:stretching")
+@pytest.mark.parametrize(("keys", "kept"), [({}, True), ({"keep_volume": False}, False)])
+def test_a_stretched_bone_keeps_the_volume_of_its_actor_unless_told_not_to(keys, kept):
+    man = supple.load(corpus("gltf/CesiumMan.glb"))
+    table = {"kind": "stretch_bone", "joint": "spine", "ratio": 1.5, **keys}
+    stretch = described(table, 0).made(Fitting(World(Scene([])), man))
+    pose = Animator(man, modifiers=[stretch]).step(0.1).pose
+    assert (volume(man, pose) / volume(man) == pytest.approx(1, abs=0.02)) == kept
+
+
 def test_deformers_and_modifiers_from_python(hero):
     stretch = {"kind": "stretch_figure", "ratio": {"keys": [[0, 1], [1, 1.5]]}, "bounce": {"gain": 0.01}}
-    neck = {"kind": "stretch_bone", "joint": "neck", "ratio": 1, "keep_volume": True}
+    neck = {"kind": "stretch_bone", "joint": "neck", "ratio": 1}
     reach = ik.Reach("leftHand", (0.3, 2, 0.3))
     world = World(Scene([Actor(name="it", motions=[Motion(file="idle")], modifiers=[neck, stretch, reach])]))
     before = place(world, "head")[1]

@@ -133,8 +133,9 @@ def _foot_placement(fitting: Fitting, **values: Any) -> Any:
     return ik.FootPlacement(ground, fitting.character, **values)
 
 
-def _stretch_bone(fitting: Fitting, keep_volume: bool = False, **values: Any) -> Any:
-    return motion.StretchBone(volume_of=fitting.character if keep_volume else None, **values)
+def _stretch_bone(fitting: Fitting, keep_volume: bool = True, **values: Any) -> Any:
+    character = fitting.character
+    return motion.StretchBone(volume_of=character if keep_volume and character.meshes else None, **values)
 
 
 _GOAL = {"joint": str, "position": Goal, "rotation": Orientation, "weight": _Weight, "rotation_weight": _Weight}
