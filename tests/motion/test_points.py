@@ -70,6 +70,15 @@ def test_no_gap_or_blur_reaches_across_a_cut(lost, way):
     assert distances(noisy.positions(BONES), clean.positions(BONES)).max() < 0.08
 
 
+def test_the_noise_in_a_shot_of_one_frame_is_not_taken_for_a_bend():
+    clip = supple.load(corpus(f"bvh/{DANCE}")).clips[0]
+    points = clip.sample(clip.times[:100]).positions()
+    bones = [(parent, i) for i, parent in enumerate(clip.skeleton.parents) if parent >= 0]
+    clean = solved(points, bones, clip.fps)[0].orientations(BONES)
+    for seed in range(100, 125):
+        assert degrees(solved(spoiled(points, seed=seed), bones, clip.fps)[0].orientations(BONES), clean).max() < 45
+
+
 @pytest.mark.parametrize("title", ["Human3.6M-17", "Human3.6M-32"])
 @pytest.mark.parametrize("file", [DANCE, "cmu_jumping_jacks.bvh", "cmu_02_01_walk.bvh"])
 def test_a_human36m_head_nods_as_the_performers_did(title, file):

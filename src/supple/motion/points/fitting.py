@@ -30,7 +30,14 @@ def bone_lengths(places: Floats, body: Body, scatter: float) -> Floats:
 
 
 def fitted(
-    places: Floats, body: Body, lengths: Floats, size: float, noise: float, fps: float, shots: Sequence[slice]
+    places: Floats,
+    body: Body,
+    lengths: Floats,
+    size: float,
+    noise: float,
+    fps: float,
+    shots: Sequence[slice],
+    jitter: float,
 ) -> Pose:
     """(frame,) on a new skeleton. A humanoid's stands in a T-pose, and any other rests as in the first frame.
 
@@ -38,7 +45,7 @@ def fitted(
     their points. `size` is the length of a leg.
     """
     frames, count = places.shape[:2]
-    turns = Turns(places, body, size, noise, fps, shots) if body.marks else None
+    turns = Turns(places, body, size, noise, fps, shots, jitter) if body.marks else None
     tips = {body.marks[mark] for mark in _TIPS if mark in body.marks}
     stiffness = 2 * (noise / _LEEWAY) ** 2 + (1e-3 * size) ** 2
     offsets, placed, orientations = np.zeros((count, 3)), places.copy(), np.empty((frames, count, 4))

@@ -6,6 +6,8 @@ from supple.maths import curves, vector
 from supple.maths.arrays import Floats
 from supple.motion.points.body import Body
 
+FEWEST = 5  # frames that can be denoised
+
 _DEVIATIONS = 1.4826  # a normal distribution's standard deviation, in median absolute ones
 _BLURS = (0.012, 0.02, 0.035, 0.06, 0.1, 0.17)  # seconds
 _WINDOW = 0.12  # seconds over which a blur is judged
@@ -29,7 +31,7 @@ def denoised(places: Floats, noise: float, fps: float) -> Floats:
 
     Each blur is weighed, for each joint and moment, by Stein's unbiased estimate of the error that it leaves.
     """
-    if len(places) < 5:
+    if len(places) < FEWEST:
         return places
     start, window = _with_calm_ends(places, noise, fps), max(_WINDOW * fps, 2)
     total, weights, least = places.copy(), np.ones(places.shape[:2]), np.full(places.shape[:2], 2.0)

@@ -130,7 +130,7 @@ def solve(
         places = _grounded(places, body, size, fps, assumed, level=up is None)
 
     lengths = fitting.bone_lengths(places, body, scatter * metres)
-    pose = fitting.fitted(places, body, lengths, size, noise.scatter(places, body), fps, shots)
+    pose = fitting.fitted(places, body, lengths, size, noise.scatter(places, body), fps, shots, jitter * metres)
     if (error := vector.length(pose.positions() - places).mean()) > _POOR_FIT * size:
         warn(f"the fitted joints are {100 * error:.0f} cm from their points on average, since the bones change length")
     times = np.arange(len(places)) / fps if recording.times is None else recording.times

@@ -14,6 +14,7 @@ from supple.motion.points import trees
 from supple.motion.points.body import Body
 from supple.motion.points.cuts import shot_by_shot
 from supple.motion.points.ground import standing_height
+from supple.motion.points.noise import FEWEST
 
 _LEG_ROLL, _ARM_ROLL = np.radians((25, 70))  # each rolls so far with ease
 _ROLL_EASE, _ROLL_MEMORY = 0.04, 0.15  # seconds
@@ -25,6 +26,8 @@ _AHEAD = 0.6  # a limb's roll is measured from so far in front of its T-pose, wh
 class Turns:
     """First estimates (frame, 4), in model space, for `places` (frame, joint, 3) whose error is about `noise`.
 
+    In `shots` that were too short to denoise, it is still the recording's `jitter`.
+
     Attributes:
         own: for the hips, the limbs, the feet, and a head or a hand that has landmarks.
         across: for the joints of the spine, (frame, 3) their left, from the hips' at the bottom to the shoulders'.
@@ -32,10 +35,10 @@ class Turns:
     """
 
     def __init__(
-        self, places: Floats, body: Body, leg: float, noise: float, fps: float, shots: Sequence[slice]
+        self, places: Floats, body: Body, leg: float, noise: float, fps: float, shots: Sequence[slice], jitter: float
     ) -> None:
         self._places, self._body, self._leg, self._noise, self._fps = places, body, leg, noise, fps
-        self._shots = shots
+        self._shots, self._jitter = shots, jitter
         rise, hips, shoulders = body.trunk(places)
         pelvis = quaternion.from_frame(vector.reject(rise, vector.normalize(hips)), hips)
         chest = quaternion.from_frame(rise, shoulders)
@@ -69,9 +72,9 @@ class Turns:
         other = vector.cross(upper, usual)
         fold = vector.cross(upper, lower)
         along, aside = vector.dot(fold, usual), vector.dot(fold, other)
-        error = self._noise / curves.median(vector.length(bones[0]))
+        length = curves.median(vector.length(bones[0]))
         guide = self._toe_roll(limb, lower, usual, other)
-        roll = shot_by_shot(partial(self._roll, error=error, free=free), self._shots, along, aside, guide)
+        roll = shot_by_shot(partial(self._roll, length=length, free=free), self._shots, along, aside, guide)
         hinge = usual * np.cos(roll)[:, None] + other * np.sin(roll)[:, None]
         marks = self._body.marks
         self.own[marks[limb.upper]], self.own[marks[limb.lower]] = limb.turn(np.stack([upper, lower]), hinge)
@@ -83,13 +86,14 @@ class Turns:
         hinge = vector.cross(vector.normalize(self._steadied(self._at(toes) - self._at(limb.end))), shin)
         return np.arctan2(vector.dot(hinge, other), np.maximum(vector.dot(hinge, usual), 0) + _POINTED)
 
-    def _roll(self, along: Floats, aside: Floats, guide: Floats, error: float, free: float) -> Floats:
+    def _roll(self, along: Floats, aside: Floats, guide: Floats, length: float, free: float) -> Floats:
         """(frame,): the hinge's angle from the usual one, given the sine of the bend about that and across it.
 
         A limb that is nearly straight, or bent a little backward, shows no roll: it keeps that of the frames around,
         and goes with the `guide`.
-        It takes more of a bend to show a roll beyond `free`, or where the bones have a large `error` in radians.
+        It takes more of a bend to show a roll beyond `free`, or where the noise is large for the bones' `length`.
         """
+        error = (self._noise if len(along) >= FEWEST else max(self._noise, 2 * self._jitter)) / length
         shown, frames = np.arctan2(aside, along), np.arange(len(along))
         least = 0.1 + 3 * error + 0.4 * curves.smoothstep(np.abs(shown), free, free + 0.4 * np.pi)
         trust = curves.smoothstep(np.hypot(along, aside) - least, 0, 0.25)
