@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from supple.errors import FileError, file_error, require_extra
 from supple.formats.files import ReadOptions, decode_text, read_bytes
 from supple.formats.meshes.beside import image_beside
@@ -11,6 +13,7 @@ from supple.formats.meshes.obj import read_obj
 from supple.formats.meshes.wrapper import Companions, through_trimesh
 from supple.model import Character, Mesh, Origin, Skeleton
 
+_FURTHEST = 1e12  # far past any survey's coordinates, and far short of where float32's squares overflow
 _TEXTURE = re.compile(rb"(?im)^comment TextureFile (.+)$")
 
 
@@ -20,6 +23,8 @@ def read(path: Path, options: ReadOptions) -> Character:
     meshes = read_obj(path, options) if kind == "OBJ" else _stl_or_ply(path, options)
     if not meshes:
         raise file_error(path, "it has no faces; export it again as a surface, not as points or lines")
+    if (furthest := max(float(np.abs(mesh.positions).max(initial=0)) for mesh in meshes)) > _FURTHEST:
+        raise file_error(path, f"a vertex is {furthest:.3g} units from the origin, so it is damaged; export it again")
     origin = Origin(path=path, format=kind, up="z" if kind == "STL" else "y", guessed=("unit", "up"))
     return Character(Skeleton(["root"], [-1], [(0, 0, 0)]), meshes, name=path.stem, origin=origin)
 
