@@ -155,6 +155,7 @@ def test_a_file_cut_short_is_refused(load, name, data):
 
 
 def test_a_vertex_that_no_model_could_have_is_refused(tmp_path):
-    (tmp_path / "a.obj").write_text("v 3e15 0 0\nv -3e15 1 0\nv 0 0 1\nf 1 2 3\n")
+    facet = "facet normal 0 0 1\nouter loop\nvertex 3e38 0 0\nvertex -3e38 1 0\nvertex 0 0 1\nendloop\nendfacet"
+    (tmp_path / "a.stl").write_text(f"solid a\n{facet}\nendsolid a\n")
     with pytest.raises(supple.FileError, match="from the origin"):
-        supple.load(tmp_path / "a.obj")
+        supple.load(tmp_path / "a.stl")

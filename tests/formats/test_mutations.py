@@ -14,4 +14,5 @@ def test_damaged_files_are_read_or_refused_and_nothing_else(tmp_path):
     run = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
     assert run.returncode == 0, run.stderr[-4000:]
     for name, outcomes in json.loads(run.stdout).items():
-        assert min(outcomes["read"], outcomes["refused"]) > 0, name
+        assert outcomes["read"] > 0, name
+        assert outcomes["refused"] > 0 or name == "a.mtl", name  # damaged materials cost only a warning

@@ -55,7 +55,7 @@ def test_they_stay_through_edits_and_clips_still_fit():
         (lambda: FACE.rest.with_expression("hapy"), UnknownNameError, "did you mean 'happy'"),
         (lambda: FACE.rest.with_expression("happy", np.nan), InvalidValueError, "finite"),
         (lambda: FACE.with_expressions({"a": Expression({"lip": 1})}), UnknownNameError, "did you mean 'lips'"),
-        (lambda: FACE.with_expressions({"a": {"lips": 1}}), InvalidValueError, "an Expression"),
+        (lambda: FACE.with_expressions({"a": "lips"}), InvalidValueError, "an Expression"),
         (lambda: Expression({"lips": 1}, blocks="blink"), InvalidValueError, "a list of the names"),
         (lambda: Gaze(inward=(-1, 1), outward=(1, 1), down=(1, 1), up=(1, 1)), InvalidValueError, "inward"),
     ],
