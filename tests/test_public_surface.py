@@ -3,6 +3,8 @@
 import importlib
 import pkgutil
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -26,3 +28,11 @@ def test_the_exports_are_those_on_the_api_page(package):
     module = importlib.import_module(package)
     assert set(module.__all__) == documented(package)
     assert all(getattr(module, name).__doc__ for name in module.__all__)
+
+
+def test_the_main_job_imports_no_package_that_it_does_not_need(tmp_path):
+    program = "import sys; from supple.cli.app import run; run(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", program, "animate", "mannequin", "walk", "-o", tmp_path / "out.glb"]
+    loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    assert "supple.motion.retargeting" in loaded
+    assert not loaded & {"supple.graph", "supple.scene", "supple.render", "supple.ik.iterative", "supple.motion.points"}

@@ -12,12 +12,12 @@ from supple.batch.ledger import Ledger
 from supple.batch.sources import Search, Source, absolute, named
 from supple.batch.work import release
 from supple.errors import InvalidValueError, file_error, unknown_name
-from supple.formats.table import FRAMED, READERS, WRITERS
+from supple.formats.table import FRAMED, PICTURES, READERS, WRITERS
 from supple.pipeline.animation import Options
 from supple.pipeline.files import FilePath, as_bone_map
-from supple.render.order import SUFFIXES, Order
+from supple.render.order import Order
 
-_FORMATS = (*WRITERS, *FRAMED, *SUFFIXES)
+_FORMATS = (*WRITERS, *FRAMED, *PICTURES)
 _FILE_OPTIONS = ("bone_map", "source_map", "layout")
 
 
@@ -25,7 +25,7 @@ def recipe_of(options: Options, kind: str, view: str, size: tuple[int, int] | No
     """With absolute paths, for workers that are elsewhere, and one spelling for options that mean the same."""
     if (suffix := f".{str(kind).lower().removeprefix('.')}") not in _FORMATS:
         raise unknown_name("format", kind, (known[1:] for known in _FORMATS))
-    if suffix in SUFFIXES:
+    if suffix in PICTURES:
         Order.of(Path(f".any{suffix}"), view=view, size=size, fps=options.edits.fps)
     for corrections in (options.bone_map, options.source_map):
         as_bone_map(corrections)

@@ -16,14 +16,14 @@ from supple.batch.jobs import Job, Outcome
 from supple.batch.reads import digest, noting
 from supple.batch.report import figures
 from supple.errors import InvalidValueError, SuppleError, SuppleWarning, file_error, warn
-from supple.formats.table import POINTS
+from supple.formats.table import PICTURES, POINTS
 from supple.model import Character, Clip
 from supple.motion import Report, check
 from supple.pipeline.animation import Options, animate_in_detail
 from supple.pipeline.description import guesses
 from supple.pipeline.edits import edited
 from supple.pipeline.files import BUILT_IN, blaming, is_framed, load, save
-from supple.render.order import SUFFIXES, Order
+from supple.render.order import Order
 
 
 @dataclass
@@ -115,7 +115,7 @@ def _blamed(path: str) -> Iterator[None]:
 
 def _make(job: Job, file: Path, notes: _Notes) -> Outcome:
     recipe, options = job.recipe, job.recipe.options
-    fps = options.edits.fps if recipe.suffix in SUFFIXES or is_framed(file) else None
+    fps = options.edits.fps if recipe.suffix in PICTURES or is_framed(file) else None
     if fps is not None:  # then the rate is the file's, and the keys stay as dense as they are
         options = replace(options, edits=replace(options.edits, fps=None))
     points = Path(job.motion).suffix.lower() in POINTS  # a folder may hold other motions beside them
@@ -144,7 +144,7 @@ def _make(job: Job, file: Path, notes: _Notes) -> Outcome:
         with blaming(job.motion):
             animated = animate_in_detail(body, [source], options)
         character, clips = animated.character, animated.clips
-    if recipe.suffix in SUFFIXES:
+    if recipe.suffix in PICTURES:
         _film(Order.of(file, view=recipe.view, size=recipe.size, fps=fps), character, clips)
     else:  # where there is a file for each clip, it is only for the new ones
         save(character.without_clips().with_clips(*clips) if is_framed(file) else character, file, fps=fps)

@@ -64,13 +64,15 @@ def animate(
     size: render.Size = None,
 ) -> None:
     """Put motions on a character, with the feet planted."""
+    from supple.formats.table import PICTURES
     from supple.pipeline.animation import animate_in_detail
     from supple.pipeline.files import check_output, is_framed, save
-    from supple.render.order import SUFFIXES, Order
 
     edits, output = chosen.edits, output or _named_after(character, motions[0])
     order, fps, framed = None, edits.fps, is_framed(output)
-    if output.suffix.lower() in SUFFIXES:  # then the rate is the video's, and the keys stay as dense as they are
+    if output.suffix.lower() in PICTURES:  # then the rate is the video's, and the keys stay as dense as they are
+        from supple.render.order import Order
+
         order, edits = (
             Order.of(output, view=view, size=render.parse_size(size), fps=edits.fps),
             replace(edits, fps=None),

@@ -37,6 +37,7 @@ READERS = {
 }
 WRITERS = {".glb": "gltf", ".gltf": "gltf", ".bvh": "bvh"}
 FRAMED = {".npz": "npz", ".csv": "csv", ".obj": "obj"}  # written from sampled frames, which `save` makes for `frames/`
+PICTURES = (".mp4", ".gif", ".webp", ".png")  # which are rendered, and not written from here
 
 
 def read(path: Path, options: ReadOptions | None = None) -> Character:

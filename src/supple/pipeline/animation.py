@@ -1,21 +1,25 @@
 """The main job: motions onto a character."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from supple.errors import InvalidValueError, unknown_name, warn
 from supple.formats import table
 from supple.model import Character, Clip
 from supple.model.fields import unique_names
 from supple.model.mesh import SkinningMethod
-from supple.motion.points.solving import LayoutLike
 from supple.motion.retargeting import Retargeted, retarget_in_detail
 from supple.pipeline.edits import Edits, Reduction, finished, prepared
 from supple.pipeline.files import Corrections, FilePath, as_bone_map, blaming, corrected, load
 from supple.pipeline.keyframes import require_bones
+
+if TYPE_CHECKING:
+    from supple.motion.points.solving import LayoutLike
 
 Motion: TypeAlias = Clip | Character | FilePath
 

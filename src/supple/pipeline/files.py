@@ -1,11 +1,13 @@
 """Characters from files and built-in names, and back to files."""
 
+from __future__ import annotations
+
 import contextlib
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from supple import motion
 from supple.errors import FileError, InvalidValueError, NotHumanoidError, SuppleError, file_error, unknown_name, warn
@@ -14,11 +16,12 @@ from supple.formats.bone_map import BoneMap, bone_map_of, read_bone_map
 from supple.formats.files import ReadOptions, check_writable
 from supple.model import Character, Clip, Skeleton
 from supple.model.roles import PARENT_ROLE, REQUIRED, SPINE, is_humanoid
-from supple.motion.points.solving import LayoutLike
 from supple.pipeline import export
-from supple.pipeline.points import from_points_file
 from supple.pipeline.units import restored, standardized
 from supple.rig import detect_humanoid, mannequin
+
+if TYPE_CHECKING:
+    from supple.motion.points.solving import LayoutLike
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Corrections: TypeAlias = Mapping[str, Any] | FilePath
@@ -61,6 +64,8 @@ def load(
     if file.suffix.lower() == ".toml":
         raise file_error(file, "this is a scene, not a character; play, render or convert it, or use scene.load_scene")
     if file.suffix.lower() in table.POINTS:
+        from supple.pipeline.points import from_points_file
+
         with blaming(file):
             character = from_points_file(file, unit=unit, up=up, fps=fps, layout=layout)
         return corrected(character, bone_map)

@@ -11,6 +11,7 @@ import numpy as np
 
 from supple.errors import InvalidValueError, file_error, require_extra, unknown_name, warn
 from supple.formats.files import check_writable
+from supple.formats.table import PICTURES
 from supple.maths.arrays import Floats, checked
 from supple.render.framing import VIEWS
 from supple.render.outputs import gif, webp
@@ -18,7 +19,6 @@ from supple.render.outputs.png import sheet_grid
 from supple.render.overlays import OVERLAYS
 from supple.render.renderer import checked_size
 
-SUFFIXES = (".mp4", ".gif", ".webp", ".png")
 MAX_FRAMES = 1_000_000
 MIN_FPS, MAX_FPS = 0.1, 240
 MAX_CELLS, MAX_DIRECTIONS, MAX_MOMENTS = 400, 64, 64
@@ -115,9 +115,9 @@ class Order:
 
 def _kind(output: Path, time: float | None, sheet: int | None, sprites: int | None) -> str:
     suffix = output.suffix.lower()
-    if suffix not in SUFFIXES:
+    if suffix not in PICTURES:
         what = f"{suffix} files" if suffix else "a file with no suffix"
-        raise file_error(output, f"cannot render to {what}; use one of {', '.join(SUFFIXES)}")
+        raise file_error(output, f"cannot render to {what}; use one of {', '.join(PICTURES)}")
     given = [name for name, value in (("time", time), ("sheet", sheet), ("sprites", sprites)) if value is not None]
     if len(given) > 1:
         raise InvalidValueError(f"--{given[0]} and --{given[1]} do not go together; choose one")
