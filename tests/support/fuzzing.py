@@ -5,6 +5,7 @@ import json
 import re
 import struct
 import warnings
+import wave
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -74,8 +75,8 @@ class Target:
             warnings.simplefilter("error")
             warnings.simplefilter("ignore", supple.SuppleWarning)
             try:
-                if self.name.endswith(".toml"):
-                    World(load_scene(folder / self.name)).run_to(0.05)
+                if (self.opened or self.name).endswith(".toml"):
+                    World(load_scene(folder / (self.opened or self.name))).run_to(0.05)
                     return True
                 gltf.encode(supple.load(folder / (self.opened or self.name), **options), folder / "out.glb")
             except supple.SuppleError:
@@ -118,6 +119,14 @@ def _saved(save, *arguments, **named):
     return stream.getvalue()
 
 
+def _wav():
+    stream = io.BytesIO()
+    with wave.open(stream, "wb") as sound:
+        sound.setparams((2, 2, 22_050, 0, "NONE", ""))
+        sound.writeframes(np.arange(40, dtype="<i2").tobytes())
+    return stream.getvalue()
+
+
 def _points():
     joints = ["hips", *(f"{side}{part}" for side in ("right", "left") for part in ("UpperLeg", "LowerLeg", "Foot"))]
     joints += ["spine", "upperChest", "neck", "head"]
@@ -125,7 +134,12 @@ def _points():
     points = motion.walk().sample(np.arange(4) / 30).positions(joints).astype(float).round(3)
     rows = [["time", *(f"{joint}.{axis}" for joint in joints for axis in "xyz")]]
     rows += [[round(i / 30, 4), *frame.ravel()] for i, frame in enumerate(points)]
+    parents = [0, 1, 2, 0, 4, 5, 0, 7, 8, 9, 8, 11, 12, 8, 14, 15]
+    bones = [[parent, child] for child, parent in enumerate(parents, 1)]
+    layout = json.dumps({"version": 1, "names": joints, "bones": bones, "humanoid": {"head": "head"}}).encode()
+    beside = {"a.npy": _saved(np.save, points)}
     return [
+        Target("layout.json", layout, beside, "a.npy", {"fps": 30, "layout": Path("layout.json")}),
         Target("a.npy", _saved(np.save, points.astype(np.float32)), options={"fps": 30}),
         Target("a.npz", _saved(np.savez, positions=points.astype(np.float32), fps=30, names=joints)),
         Target("a.csv", "\n".join(",".join(map(str, row)) for row in rows).encode()),
@@ -167,7 +181,9 @@ def targets():
         Target("a.md2", _real("md2/sydney.md2")),
         Target("a.md3", player["head.md3"]),
         Target("animation.cfg", player["animation.cfg"], player),
+        Target("a.skin", b"tag_head,\r\nh_head,models/players/a/face.tga\r\n", {"a.md3": player["head.md3"]}, "a.md3"),
         Target("a.toml", SCENE.encode()),
+        Target("a.wav", _wav(), {"a.toml": b'version = 1\n[sound]\nfile = "a.wav"\ntimes = [0]\n'}, "a.toml"),
         *_points(),
         *_meshes(),
     ]
